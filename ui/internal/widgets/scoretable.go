@@ -1,0 +1,192 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"radlabel/engine/report"
+	"radlabel/ui/internal/theme"
+)
+
+const (
+	tableRowHeight = 28
+	leastIDWidth   = 96
+	leastScoreCell = 46
+	mostScoreCell  = 80
+)
+
+// ScoreRow is one report in a ScoreTable.
+type ScoreRow struct {
+	ID          string
+	Predictions []report.Prediction // in the order of the table's categories
+	Note        string              // shown in place of scores when there are none
+}
+
+// ScoreTable lists reports with their scores. It asks only for the rows in view.
+type ScoreTable struct {
+	widget.List
+	// OnChosen is called when a row is chosen, with the mouse or with the arrow, page, Home and End keys.
+	OnChosen func(row int)
+	// OnKey is called with every other key.
+	OnKey func(fyne.KeyName)
+
+	categories []report.Category
+	chosen     int
+	header     *tableHeader
+}
+
+// NewScoreTable returns a table of length() rows, each of which comes from row.
+func NewScoreTable(length func() int, row func(int) ScoreRow) *ScoreTable {
+	t := &ScoreTable{chosen: -1}
+	t.Length = length
+	t.HideSeparators = true
+	t.CreateItem = func() fyne.CanvasObject {
+		r := &tableRow{table: t}
+		r.ExtendBaseWidget(r)
+		return r
+	}
+	t.UpdateItem = func(i widget.ListItemID, item fyne.CanvasObject) {
+		item.(*tableRow).ScoreRow = row(i)
+		item.Refresh()
+	}
+	t.OnSelected = func(i widget.ListItemID) {
+		t.chosen = i
+		t.OnChosen(i)
+	}
+	t.header = &tableHeader{table: t}
+	t.header.ExtendBaseWidget(t.header)
+	t.ExtendBaseWidget(t)
+	return t
+}
+
+// WithHeader returns the table under its row of titles.
+func (t *ScoreTable) WithHeader() fyne.CanvasObject {
+	return container.NewBorder(t.header, nil, nil, nil, t)
+}
+
+// SetCategories names the columns of scores.
+func (t *ScoreTable) SetCategories(categories []report.Category) {
+	t.categories = categories
+	t.header.Refresh()
+	t.Refresh()
+}
+
+// Mark shows a row as the chosen one, or none for -1, without scrolling to it or calling OnChosen.
+func (t *ScoreTable) Mark(row int) {
+	if row == t.chosen {
+		return
+	}
+	t.chosen = row
+	onSelected, offset := t.OnSelected, t.GetScrollOffset()
+	t.OnSelected = nil
+	t.UnselectAll()
+	t.Select(row)
+	t.ScrollToOffset(offset)
+	t.OnSelected = onSelected
+}
+
+// FocusGained implements fyne.Focusable. The chosen row is the cursor here, so the list's own is never shown.
+func (t *ScoreTable) FocusGained() {
+	t.header.focused = true
+	t.header.Refresh()
+}
+
+// FocusLost implements fyne.Focusable.
+func (t *ScoreTable) FocusLost() {
+	t.header.focused = false
+	t.header.Refresh()
+}
+
+// TypedKey implements fyne.Focusable.
+func (t *ScoreTable) TypedKey(event *fyne.KeyEvent) {
+	page, all := max(int(t.Size().Height/tableRowHeight)-3, 1), t.Length()
+	steps := map[fyne.KeyName]int{
+		fyne.KeyDown: 1, fyne.KeyUp: -1, fyne.KeyPageDown: page, fyne.KeyPageUp: -page, fyne.KeyEnd: all, fyne.KeyHome: -all,
+	}
+	if step, ok := steps[event.Name]; ok {
+		t.Select(max(min(t.chosen+step, all-1), 0))
+		return
+	}
+	t.OnKey(event.Name)
+}
+
+// columns divides a row into the ID's area and one for each category.
+func (t *ScoreTable) columns(size fyne.Size) (id area, scores []area) {
+	n := float32(len(t.categories))
+	width := min((size.Width-leastIDWidth-theme.Gap)/max(n, 1), mostScoreCell)
+	left := size.Width - theme.Gap - n*width
+	for i := range t.categories {
+		scores = append(scores, area{left + float32(i)*width, 0, width, size.Height})
+	}
+	return area{theme.Gap, 0, left - theme.Gap, size.Height}, scores
+}
+
+type tableHeader struct {
+	widget.BaseWidget
+	table   *ScoreTable
+	focused bool
+}
+
+func (h *tableHeader) CreateRenderer() fyne.WidgetRenderer {
+	return &drawing{owner: h, draw: h.draw, minSize: fixedSize(leastIDWidth+6*leastScoreCell, 40)}
+}
+
+func (h *tableHeader) draw(size fyne.Size) []fyne.CanvasObject {
+	rule := area{0, size.Height - 1, size.Width, 1}.fill(theme.Color(theme.Rule), 0)
+	if h.focused {
+		rule.FillColor = theme.Color(theme.Accent)
+	}
+	id, cells := h.table.columns(size)
+	objects := []fyne.CanvasObject{rule, id.write("Report", Label)}
+	for i, cell := range cells {
+		objects = append(objects, drawColumnTitle(h.table.categories[i].Title, cell.inset(1, 4))...)
+	}
+	return objects
+}
+
+// drawColumnTitle uses a second line for a title that does not fit on one and has a space to break at.
+func drawColumnTitle(title string, cell area) []fyne.CanvasObject {
+	style := Style{Size: 11, Color: theme.Muted, Bold: true, Align: fyne.TextAlignCenter}
+	if cell.width < 58 {
+		style.Size = 9
+	}
+	lines := wrap(title, cell.width, style.width)
+	if len(lines) < 2 || lines[0].End == lines[1].Start {
+		return []fyne.CanvasObject{cell.write(title, style)}
+	}
+	cell.height /= 2
+	first := cell.write(title[:lines[0].End], style)
+	cell.y += cell.height
+	return []fyne.CanvasObject{first, cell.write(title[lines[1].Start:], style)}
+}
+
+type tableRow struct {
+	widget.BaseWidget
+	ScoreRow
+	table *ScoreTable
+}
+
+func (r *tableRow) CreateRenderer() fyne.WidgetRenderer {
+	return &drawing{owner: r, draw: r.draw, minSize: fixedSize(leastIDWidth, tableRowHeight)}
+}
+
+func (r *tableRow) draw(size fyne.Size) []fyne.CanvasObject {
+	id, cells := r.table.columns(size)
+	objects := []fyne.CanvasObject{id.write(r.ID, Style{Size: 13, Color: theme.Ink})}
+	quiet := Caption.Aligned(fyne.TextAlignCenter)
+	if len(r.Predictions) != len(cells) {
+		rest := area{id.x + id.width, 0, size.Width - id.x - id.width, size.Height}
+		return append(objects, rest.write(r.Note, quiet))
+	}
+	for i, p := range r.Predictions {
+		style := quiet
+		if p.Label {
+			style.Color, style.Bold = theme.OnAccent, true
+			pill := cells[i].inset(max((cells[i].width-50)/2, 2), 3)
+			objects = append(objects, pill.fill(theme.Color(theme.Accent), pill.height/2))
+		}
+		objects = append(objects, cells[i].write(Percent(p.Score), style))
+	}
+	return objects
+}
