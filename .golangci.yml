@@ -66,6 +66,8 @@ linters:
             - { pkg: github.com/gomlx/gomlx/backends/simplego, desc: "it is too slow; use engine/internal/device" }
     gocognit:
       min-complexity: 25
+    modernize:
+      disable: [embedlit] # naming an embedded Span in a literal reads better than its bare fields
     nolintlint:
       require-explanation: true
       require-specific: true

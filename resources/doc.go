@@ -1,0 +1,2 @@
+// Package resources holds the files that are embedded in the executables.
+package resources
