@@ -1,0 +1,72 @@
+package section
+
+import (
+	"strings"
+	"unicode"
+
+	"radlabel/engine/report"
+)
+
+const (
+	// sureScore is the one-vs-all score from which the SVM is taken to be sure.
+	sureScore = 0.5
+	// maxNameWords is how many words after "Dr" or "Name:" may be a name.
+	maxNameWords = 2
+)
+
+type wordSet map[string]bool
+
+func newWordSet(text string) wordSet {
+	set := wordSet{}
+	for _, w := range strings.Fields(text) {
+		set[w] = true
+	}
+	return set
+}
+
+// unread returns the lines that cannot hold a finding. Each must pass two independent checks: the
+// SVM is sure that all of it is header or sign-off, and it has no word but clerical ones and names.
+func (s *Sectioner) unread(d *document, labels []label, scores grid) []report.Span {
+	var spans []report.Span
+	first, sure, anyRead := 0, true, false
+	for i, l := range labels {
+		sure = sure && l.isClerical() && scores.at(i)[l] >= sureScore
+		if d.after(i) == spaces {
+			continue
+		}
+		line := report.Span{Start: d.sentences[first].Start, End: d.sentences[i].End}
+		if sure && s.clerical.covers(d.text[line.Start:line.End]) {
+			spans = append(spans, line)
+		} else {
+			anyRead = true
+		}
+		first, sure = i+1, true
+	}
+	if !anyRead {
+		return nil
+	}
+	return spans
+}
+
+// covers reports whether every word of line is in the set, a single letter, or a name after its title.
+func (set wordSet) covers(line string) bool {
+	nameWords := 0 // that may still follow
+	for field := range strings.FieldsSeq(line) {
+		// Capitals may be a name straight after the title ("Dr AJ"), but not later ("Dr Jones SAH").
+		isName := startsUpper(field) && (nameWords == maxNameWords || nameWords > 0 && !isCapitals(field))
+		for w := range strings.FieldsFuncSeq(field, func(c rune) bool { return !unicode.IsLetter(c) }) {
+			if len(w) > 1 && !isName && !set[strings.ToLower(w)] {
+				return false
+			}
+		}
+		switch {
+		case introducesName(strings.TrimRight(field, ".:")):
+			nameWords = maxNameWords
+		case isName && !strings.ContainsAny(field[len(field)-1:], ".,:;"):
+			nameWords--
+		case len(field) != len("J.") || !isName:
+			nameWords = 0
+		}
+	}
+	return true
+}
