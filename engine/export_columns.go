@@ -1,0 +1,186 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"radlabel/engine/internal/intake"
+	"radlabel/engine/internal/project"
+	"radlabel/engine/internal/sheet"
+	"radlabel/engine/report"
+)
+
+// column is one column of an exported spreadsheet.
+type column struct {
+	name     string
+	header   string
+	meaning  string // of a column that we add
+	original int    // its index in the input, or -1
+	width    float64
+	score    bool
+	pieces   int // workbook cells that its longest text needs
+	cell     func(e project.Entry, row sheet.Row) sheet.Cell
+}
+
+const (
+	narrowWidth = 14
+	textWidth   = 70
+)
+
+// columns lays out a spreadsheet: the original columns, the labels, and then the rest.
+func (s exportSource) columns(o ExportOptions) ([]column, error) {
+	added := s.addedColumns(o)
+	columns, err := s.originalColumns(o, added)
+	if err != nil {
+		return nil, err
+	}
+	taken := map[string]bool{}
+	for _, c := range columns {
+		taken[strings.ToLower(c.name)] = true
+	}
+	for _, group := range added {
+		suffix := ""
+		for n := 2; slices.ContainsFunc(group.columns, func(c column) bool { return taken[strings.ToLower(c.name+suffix)] }); n++ {
+			suffix = "_" + strconv.Itoa(n)
+		}
+		for _, c := range group.columns {
+			c.name, c.header, c.original = c.name+suffix, c.name+suffix, -1
+			taken[strings.ToLower(c.name)] = true
+			columns = append(columns, c)
+		}
+	}
+	if len(columns) == 0 {
+		return nil, errors.New("there are no columns to write; choose at least one")
+	}
+	return columns, nil
+}
+
+// originalColumns leaves out those of an earlier export that this one writes afresh.
+func (s exportSource) originalColumns(o ExportOptions, added []columnGroup) ([]column, error) {
+	chosen := map[int]bool{}
+	for _, name := range o.Columns {
+		i, err := s.layout.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		chosen[i] = true
+	}
+	var columns []column
+	for i, c := range s.layout.Columns {
+		replaced := slices.ContainsFunc(added, func(g columnGroup) bool { return g.origin == c.Earlier })
+		if !c.Used || replaced || o.Columns != nil && !chosen[i] {
+			continue
+		}
+		kept := column{name: c.Name, header: c.Header, original: i, pieces: c.Pieces,
+			cell: func(_ project.Entry, row sheet.Row) sheet.Cell { return row.At(i) }}
+		if kept.width = float64(min(max(c.Widest+2, narrowWidth), textWidth/2)); slices.Contains(s.layout.Text, i) {
+			kept.width = textWidth
+		}
+		columns = append(columns, kept)
+	}
+	return columns, nil
+}
+
+// columnGroup holds added columns that take the same suffix if a name clashes.
+type columnGroup struct {
+	origin  string // as in intake.Column.Earlier
+	columns []column
+}
+
+func (s exportSource) addedColumns(o ExportOptions) []columnGroup {
+	var groups []columnGroup
+	for i, c := range s.run.Categories {
+		groups = append(groups, columnGroup{c.Name, labelColumns(i, c)})
+	}
+	if len(groups) > 0 {
+		groups = append(groups, columnGroup{intake.ReviewColumn, []column{s.reviewColumn()}})
+	}
+	for i, c := range s.run.Categories {
+		if o.EvidenceColumns {
+			groups = append(groups, columnGroup{c.Name, []column{{
+				name: c.Name + intake.EvidenceSuffix, width: textWidth / 2, pieces: s.layout.TextPieces,
+				meaning: "For a 1 in " + c.Name + ", the words that the model attended to most.",
+				cell: predicted(i, func(text string, p report.Prediction) sheet.Cell {
+					return sheet.Cell{Value: quoteSpans(text, evidence(text, p), "; ")}
+				}),
+			}}})
+		}
+	}
+	for _, name := range s.run.Sections {
+		if o.SectionColumns {
+			groups = append(groups, columnGroup{intake.SectionPrefix + name, []column{s.sectionColumn(name)}})
+		}
+	}
+	return groups
+}
+
+// predicted makes a column of one category's predictions, which is empty for a report that has none.
+func predicted(category int, cell func(text string, p report.Prediction) sheet.Cell) func(project.Entry, sheet.Row) sheet.Cell {
+	return func(e project.Entry, _ sheet.Row) sheet.Cell {
+		if e.Result.Predictions == nil {
+			return sheet.Cell{}
+		}
+		return cell(e.Record.Text, e.Result.Predictions[category])
+	}
+}
+
+func labelColumns(i int, c report.Category) []column {
+	return []column{{
+		name:    c.Name,
+		meaning: strings.TrimSpace(fmt.Sprintf("%s: 1 for yes and 0 for no, at a threshold of %.6g. %s", c.Title, c.Threshold, c.Criteria)),
+		cell:    predicted(i, func(_ string, p report.Prediction) sheet.Cell { return sheet.Int(zeroOrOne(p.Label)) }),
+	}, {
+		name: c.Name + intake.ScoreSuffix, score: true,
+		meaning: "The model's score for " + c.Name + ", from 0 to 1.",
+		cell: predicted(i, func(_ string, p report.Prediction) sheet.Cell {
+			return sheet.Cell{Kind: sheet.Number, Value: strconv.FormatFloat(p.Score, 'f', 6, 64), Format: "0.000"}
+		}),
+	}}
+}
+
+func zeroOrOne(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+func (s exportSource) reviewColumn() column {
+	return column{
+		name: intake.ReviewColumn, width: 20,
+		meaning: `Why a person should read the report. "unsure": a score is close to its threshold. "addendum": something was added after the report was issued.`,
+		cell: func(e project.Entry, _ sheet.Row) sheet.Cell {
+			if e.Result.Predictions == nil && e.Record.Text != "" {
+				return sheet.Cell{Value: reasonUnlabelled}
+			}
+			return sheet.Cell{Value: strings.Join(reviewReasons(e.Result, s.run.Categories), "; ")}
+		},
+	}
+}
+
+func (s exportSource) sectionColumn(name string) column {
+	return column{
+		name: intake.SectionPrefix + name, width: textWidth / 2, pieces: s.layout.TextPieces,
+		meaning: "The parts of the report that were taken for its " + name + ".",
+		cell: func(e project.Entry, _ sheet.Row) sheet.Cell {
+			var spans []report.Span
+			for _, section := range e.Result.Sections {
+				if section.Name == name {
+					spans = append(spans, section.Span)
+				}
+			}
+			return sheet.Cell{Value: quoteSpans(e.Record.Text, spans, "\n")}
+		},
+	}
+}
+
+func quoteSpans(text string, spans []report.Span, separator string) string {
+	parts := make([]string, len(spans))
+	for i, s := range spans {
+		parts[i] = strings.TrimSpace(text[s.Start:s.End])
+	}
+	return strings.Join(parts, separator)
+}

@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"radlabel/engine/internal/project"
+	"radlabel/engine/internal/sheet"
+	"radlabel/engine/report"
+)
+
+// Version is the release of RadLabel.
+const Version = "0.1.0"
+
+// tally counts what an export has written.
+type tally struct {
+	rows, reports, empty, labelled, flagged int
+	yes                                     []int // by category
+}
+
+func (t *tally) add(e project.Entry, categories []report.Category) {
+	t.rows += len(e.Record.Rows)
+	t.reports += zeroOrOne(e.Record.Text != "")
+	t.empty += zeroOrOne(e.Record.Text == "")
+	t.labelled += zeroOrOne(e.Result.Predictions != nil)
+	t.flagged += zeroOrOne(len(reviewReasons(e.Result, categories)) > 0)
+	for i, p := range e.Result.Predictions {
+		t.yes[i] += zeroOrOne(p.Label)
+	}
+}
+
+func (w *workbookWriter) summary(t *tally) sheet.Notes {
+	n := sheet.Notes{Name: "Summary", Widths: []float64{28, 12, 18, 12}}
+	add := func(what string, count int, more ...sheet.Cell) {
+		n.Rows = append(n.Rows, append([]sheet.Cell{{Value: what}, sheet.Int(count)}, more...))
+	}
+	share := func(count int) sheet.Cell {
+		return decimal(float64(count)/float64(max(t.labelled, 1)), "0.0%")
+	}
+	n.Rows = append(n.Rows, sheet.Strings("Summary", "Count", "Share of labelled", "Threshold"))
+	add("Rows", t.rows)
+	add("Reports", t.reports)
+	add("With no report", t.empty)
+	if len(t.yes) > 0 {
+		add("Labelled", t.labelled)
+		add("Need review", t.flagged, share(t.flagged))
+	}
+	for i, c := range w.source.run.Categories {
+		add(c.Title, t.yes[i], share(t.yes[i]), decimal(c.Threshold, "0.000"))
+	}
+	return n
+}
+
+func decimal(x float64, format string) sheet.Cell {
+	return sheet.Cell{Kind: sheet.Number, Value: strconv.FormatFloat(x, 'f', -1, 64), Format: format}
+}
+
+func (w *workbookWriter) about(notices []string) sheet.Notes {
+	n := sheet.Notes{Name: "About", Widths: []float64{28, 110}}
+	add := func(what, value string) {
+		if value != "" {
+			n.Rows = append(n.Rows, sheet.Strings(what, sheet.Pieces(value)[0]))
+		}
+	}
+	run := w.source.run
+	add("About", "RadLabel is a research tool, not a medical device. Its labels are a model's, and some will be wrong.")
+	add("Program", "RadLabel "+Version)
+	add("Written", time.Now().Format("2006-01-02 15:04 MST"))
+	add("Source", filepath.Base(w.source.name))
+	add("Text read from", strings.Join(w.source.layout.TextNames(), ", "))
+	add("Model", run.ModelName)
+	add("Model hash", run.ModelHash)
+	add("Settings", run.Settings)
+	add("Filter", describeFilter(w.options.Filter))
+	for _, notice := range notices {
+		add("Notice", notice)
+	}
+	for _, c := range w.columns {
+		add(c.name, c.meaning)
+	}
+	return n
+}
+
+// describeFilter leaves out the words of a search, which could be a patient's name.
+func describeFilter(f Filter) string {
+	var parts []string
+	if f.Answer != AnyAnswer {
+		parts = append(parts, f.Category+" is "+strconv.Itoa(zeroOrOne(f.Answer == Yes)))
+	}
+	if f.Flagged {
+		parts = append(parts, "needs review")
+	}
+	if strings.TrimSpace(f.Search) != "" {
+		parts = append(parts, "matches a search")
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"slices"
+
+	"radlabel/engine/internal/project"
+)
+
+// index holds in memory what filters need, since SQLite would take a second over each for a large project.
+type index struct {
+	listings []project.Listing
+	texts    map[int64]*indexedText // by ID; 0 stands for no report
+	labelled int                    // reports
+	searched bool                   // the texts have been folded
+}
+
+type indexedText struct {
+	reports int
+	result  project.Result // its scores and flags only
+	folded  string
+}
+
+// loadIndex must be called with p.mu held.
+func (p *Project) loadIndex() error {
+	if p.index != nil {
+		return nil
+	}
+	listings, err := p.db.Listings()
+	if err != nil {
+		return fileError("read", p.path, err)
+	}
+	x := &index{listings: listings, texts: make(map[int64]*indexedText, len(listings))}
+	for _, l := range listings {
+		if x.texts[l.Text] == nil {
+			x.texts[l.Text] = &indexedText{}
+		}
+		x.texts[l.Text].reports++
+	}
+	if err := p.db.EachScore(p.run, x.set); err != nil {
+		return fileError("read", p.path, err)
+	}
+	p.index = x
+	return nil
+}
+
+// set records a text's result.
+func (x *index) set(text int64, r project.Result) {
+	t := x.texts[text]
+	if t == nil || t.result.Predictions != nil {
+		return
+	}
+	t.result = withoutSpans(r)
+	x.labelled += t.reports
+}
+
+// withoutSpans returns a copy of a result's scores and flags.
+func withoutSpans(r project.Result) project.Result {
+	r = project.Result{Flags: r.Flags, Predictions: slices.Clone(r.Predictions)}
+	for i := range r.Predictions {
+		r.Predictions[i].Attention = nil
+	}
+	return r
+}
+
+// loadWords must be called with p.mu held, after loadIndex.
+func (p *Project) loadWords() error {
+	if p.index.searched {
+		return nil
+	}
+	err := p.db.EachText(func(text project.Text) {
+		if t := p.index.texts[text.ID]; t != nil {
+			t.folded = fold(text.Body)
+		}
+	})
+	p.index.searched = err == nil
+	return fileError("read", p.path, err)
+}

@@ -1,0 +1,103 @@
+package intake
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"radlabel/engine/internal/sheet"
+)
+
+// rows goes through the rows below the header, without blank ones and repeats of the header, which it counts.
+func (t *Table) rows(ctx context.Context, skipped *int) iter.Seq2[sheet.Row, error] {
+	return func(yield func(sheet.Row, error) bool) {
+		stray := 0
+		for row, err := range t.book.Rows(t.sheet) {
+			if err == nil {
+				err = ctx.Err()
+			}
+			if err == nil && (row.Number <= t.HeaderRow || row.Filled() == 0) {
+				continue
+			}
+			if err == nil && t.repeatsHeader(row) {
+				*skipped++
+				stray = 0 // it was the title of a new page
+				continue
+			}
+			if err == nil && t.Encoding != "" {
+				err = t.checkShape(row, &stray)
+			}
+			if err != nil {
+				yield(sheet.Row{}, err)
+				return
+			}
+			if t.restore(row); !yield(row, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (t *Table) repeatsHeader(row sheet.Row) bool {
+	for i := range max(len(row.Cells), len(t.header.Cells)) {
+		if strings.Trim(row.At(i).Value, " \ufeff\"") != strings.Trim(t.header.At(i).Value, " \ufeff\"") {
+			return false
+		}
+	}
+	return true
+}
+
+const exportAgain = "export the file again with quotes round its text, or as .xlsx"
+
+// checkShape refuses a text file whose reports were written without quotes and have come apart. stray
+// is the first row, since the last whole one, that looked like a loose line of a report. Such rows are
+// allowed at the end, where footers stand.
+func (t *Table) checkShape(row sheet.Row, stray *int) error {
+	if t.overflows(row) {
+		return fmt.Errorf("row %d has %d cells, more than the table has columns, so a separator seems to have split its text; %s", row.Number, len(row.Cells), exportAgain)
+	}
+	switch {
+	case len(row.Cells) < t.width && t.looseLine(row):
+		if *stray == 0 {
+			*stray = row.Number
+		}
+	case *stray > 0 && len(row.Cells) >= t.width:
+		return fmt.Errorf("row %d seems to be part of a report that a line break has split; %s", *stray, exportAgain)
+	}
+	return nil
+}
+
+func (t *Table) overflows(row sheet.Row) bool {
+	named := len(t.header.Cells)
+	if t.HeaderRow == NoHeader {
+		named = t.width
+	}
+	if len(row.Cells) <= named {
+		return false
+	}
+	for named > 0 && t.HeaderRow != NoHeader && t.header.At(named-1).Blank() {
+		named--
+	}
+	if (sheet.Row{Cells: row.Cells[named:]}).Filled() > 0 {
+		return true
+	}
+	// The cells that were pushed out are empty, but the one after the text starts like the rest of a sentence.
+	return len(row.Cells) > t.width && slices.ContainsFunc(t.Text, func(i int) bool {
+		return strings.HasPrefix(row.At(i+1).Value, " ") && !row.At(i+1).Blank()
+	})
+}
+
+func (t *Table) looseLine(row sheet.Row) bool {
+	first := row.At(0).Value
+	if slices.Contains(t.Text, 0) {
+		return len(row.Cells) == 1 && t.ID >= 0
+	}
+	if slices.ContainsFunc(t.Text, func(i int) bool { return !row.At(i).Blank() }) && !strings.Contains(strings.TrimSpace(first), " ") {
+		return false
+	}
+	words := len(strings.Fields(first))
+	usualWords, cells := countWords(t.sample[:1], 0)
+	return words > 1 && words > usualWords+cells || words > 0 && strings.HasSuffix(strings.TrimSpace(first), ".")
+}

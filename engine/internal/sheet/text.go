@@ -1,0 +1,118 @@
+package sheet
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gogs/chardet"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// textBook is a file of delimited text.
+type textBook struct {
+	file      *io.SectionReader
+	encoding  encoding.Encoding
+	separator byte
+	hint      int // bytes of a first line such as "sep=;", which Excel does not show as a row
+}
+
+const sampleBytes = 256 << 10
+
+func openText(file *io.SectionReader, encodingName string) (Book, error) {
+	if encodingName == "" {
+		encodingName = detectEncoding(file)
+	}
+	enc, err := htmlindex.Get(encodingName)
+	if err != nil {
+		return nil, fmt.Errorf("the text encoding %q is not known; choose one such as utf-8, utf-16le or windows-1252", encodingName)
+	}
+	b := &textBook{file: file, encoding: enc}
+	// An error within the sample is met again, with its row, when the rows are read.
+	sample, _ := io.ReadAll(io.LimitReader(b.decoded(), sampleBytes))
+	if err := refuseBinary(sample); err != nil {
+		return nil, err
+	}
+	b.separator, b.hint = guessSeparator(sample)
+	return b, nil
+}
+
+// detectEncoding judges by the text round the first byte that is not ASCII, wherever in the file that is.
+func detectEncoding(file *io.SectionReader) string {
+	lines := bufio.NewReaderSize(fromStart(file), sampleBytes)
+	for {
+		block, _ := lines.Peek(sampleBytes)
+		at := bytes.IndexFunc(block, func(r rune) bool { return r >= utf8.RuneSelf })
+		if len(block) == 0 {
+			return "utf-8"
+		}
+		if at < 0 {
+			_, _ = lines.Discard(len(block))
+			continue
+		}
+		_, _ = lines.Discard(max(0, at-2000))
+		block, _ = lines.Peek(sampleBytes / 4)
+		best, err := chardet.NewTextDetector().DetectBest(block)
+		if err != nil {
+			return "utf-8"
+		}
+		return best.Charset
+	}
+}
+
+func refuseBinary(sample []byte) error {
+	nuls, controls := 0, 0
+	for i, c := range sample {
+		switch {
+		case c == 0 && i > 0 && sample[i-1] != 0:
+			nuls++
+		case c > 0 && c < '\t', c > '\r' && c < '\x1a':
+			controls++
+		}
+	}
+	switch {
+	case controls > len(sample)/50:
+		return errors.New("the file is neither an Excel workbook nor text")
+	case nuls > len(sample)/3:
+		return errors.New("the file seems to be UTF-16 text without its usual opening mark; choose the encoding utf-16le or utf-16be")
+	}
+	return nil
+}
+
+func (b *textBook) Sheets() []Sheet { return []Sheet{{}} }
+
+func (b *textBook) Encoding() string {
+	name, _ := htmlindex.Name(b.encoding)
+	return name
+}
+
+func (b *textBook) decoded() io.Reader {
+	if b.encoding == unicode.UTF8 { // its decoder would replace bad bytes in silence
+		return transform.NewReader(fromStart(b.file), transform.Chain(encoding.UTF8Validator, unicode.UTF8BOM.NewDecoder()))
+	}
+	return transform.NewReader(fromStart(b.file), unicode.BOMOverride(b.encoding.NewDecoder()))
+}
+
+func (b *textBook) Rows(int) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		p := newParser(b.decoded(), b.separator)
+		_, _ = p.in.Discard(b.hint)
+		for {
+			row, err := p.next()
+			if errors.Is(err, encoding.ErrInvalidUTF8) {
+				err = fmt.Errorf("row %d is not valid %s text; choose another encoding, such as windows-1252", p.row, strings.ToUpper(b.Encoding()))
+			}
+			if errors.Is(err, io.EOF) || !yield(row, err) || err != nil {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"context"
+	"iter"
+	"maps"
+
+	"radlabel/engine/internal/intake"
+	"radlabel/engine/internal/project"
+)
+
+func (in *Input) export(ctx context.Context, a *analyser, o ExportOptions, progress ProgressFunc) (Exported, error) {
+	m, err := newMatcher(o.Filter, a.run.Categories)
+	if err != nil {
+		return Exported{}, err
+	}
+	source := exportSource{layout: in.table.Layout, name: in.path(), run: a.run, keep: []string{in.path()}}
+	stage := "Labelling"
+	if a.label == nil {
+		stage = "Sectioning"
+	}
+	s := stream{analyser: a, left: maps.Clone(in.survey.Repeats), known: map[intake.Key]project.Result{}, spans: o.needsSpans()}
+	return source.export(o, func(yield func(project.Entry, error) bool) {
+		meter, done := startMeter(progress, stage, 0, in.survey.Reports), 0
+		for e, err := range s.entries(ctx, in.records(ctx)) {
+			r := e.Record
+			chosen := err != nil || m.matchesResult(e.Result) && (len(m.terms) == 0 || m.matchesWords(fold(r.Text), r.ID, r.Patient))
+			if chosen && !yield(e, err) {
+				return
+			}
+			if r.Text != "" {
+				done++
+				meter.set(done)
+			}
+		}
+	})
+}
+
+// stream analyses records as they pass. It analyses each text once, and remembers the result only
+// until the text's last repeat.
+type stream struct {
+	*analyser
+	left  map[intake.Key]int // occurrences to come, of the texts that repeat
+	known map[intake.Key]project.Result
+	spans bool // sections and attention are wanted
+}
+
+const (
+	maxWaitingRecords = 8 * lastBatch
+	maxWaitingBytes   = 32 << 20
+)
+
+func (s *stream) entries(ctx context.Context, records iter.Seq2[intake.Record, error]) iter.Seq2[project.Entry, error] {
+	return func(yield func(project.Entry, error) bool) {
+		var b batch
+		for r, err := range records {
+			if err != nil {
+				yield(project.Entry{}, err)
+				return
+			}
+			s.add(&b, r)
+			if len(b.texts) >= s.batch || len(b.records) >= maxWaitingRecords || b.bytes >= maxWaitingBytes {
+				if !s.finish(ctx, b, yield) {
+					return
+				}
+				b = batch{}
+			}
+		}
+		s.finish(ctx, b, yield)
+	}
+}
+
+// batch holds records that wait for their results.
+type batch struct {
+	records  []intake.Record
+	keys     []intake.Key // of each record
+	texts    []string     // that are new
+	textKeys []intake.Key
+	bytes    int
+}
+
+func (s *stream) add(b *batch, r intake.Record) {
+	key := intake.KeyOf(r.Text)
+	b.records, b.keys, b.bytes = append(b.records, r), append(b.keys, key), b.bytes+len(r.Text)
+	if _, ok := s.known[key]; !ok && r.Text != "" {
+		s.known[key] = project.Result{}
+		b.texts, b.textKeys = append(b.texts, r.Text), append(b.textKeys, key)
+	}
+}
+
+func (s *stream) finish(ctx context.Context, b batch, yield func(project.Entry, error) bool) bool {
+	results, err := s.analyse(ctx, b.texts)
+	if err != nil {
+		yield(project.Entry{}, err)
+		return false
+	}
+	for i, r := range results {
+		if !s.spans {
+			r = withoutSpans(r)
+		}
+		s.known[b.textKeys[i]] = r
+	}
+	for i, key := range b.keys {
+		if !yield(project.Entry{Record: b.records[i], Result: s.known[key]}, nil) {
+			return false
+		}
+		if s.left[key]--; s.left[key] <= 0 {
+			delete(s.left, key)
+			delete(s.known, key)
+		}
+	}
+	return true
+}
