@@ -21,6 +21,14 @@ type Sentence struct {
 	Breaks  int // line breaks before it: 0 (a space), 1 or 2
 }
 
+// Abnormal is the label that any tag implies.
+const Abnormal = "abnormal"
+
+// Shows says whether the sentence is evidence for a label.
+func (s Sentence) Shows(label string) bool {
+	return slices.Contains(s.Tags, label) || label == Abnormal && len(s.Tags) > 0
+}
+
 // Report is a whole report.
 type Report struct {
 	Voice     string // the fictional site that wrote it

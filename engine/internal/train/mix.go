@@ -1,0 +1,135 @@
+package train
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"unicode"
+
+	"radlabel/engine/internal/corpus"
+)
+
+// Mix says what an epoch draws from a tagged corpus, besides every whole report.
+type Mix struct {
+	Sentences  float64 // share of the single findings and tagged sentences that are read alone
+	Untagged   float64 // the same for the reports' untagged findings
+	Recombined int     // new reports made from each one
+	Slips      float64 // share of all these that get typing slips
+}
+
+// epoch returns one epoch's examples, shuffled.
+func (d Data) epoch(mix Mix, random *rand.Rand) []Example {
+	examples := slices.Clone(d.Train)
+	add := func(sentences ...corpus.Sentence) {
+		if random.Float64() < mix.Slips {
+			sentences = roughen(sentences, random)
+		}
+		examples = append(examples, FromCorpus(corpus.Report{Sentences: sentences}, d.Tagged))
+	}
+	alone := func(s corpus.Sentence, share float64) {
+		if random.Float64() < share {
+			add(s)
+		}
+	}
+	for _, s := range d.Corpus.Findings {
+		alone(s, mix.Sentences)
+	}
+	for _, r := range d.Corpus.Reports {
+		add(sometimesBare(r.Sentences, random)...)
+		if amended(r) { // A finding that an addendum withdraws is untagged only in its place.
+			continue
+		}
+		for _, s := range r.Sentences {
+			if len(s.Tags) > 0 {
+				alone(s, mix.Sentences)
+			} else if isFinding(s) {
+				alone(s, mix.Untagged)
+			}
+		}
+		for range mix.Recombined {
+			if made := recombine(r, d.Corpus, random); len(made) > 0 {
+				add(sometimesBare(made, random)...)
+			}
+		}
+	}
+	random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+	return examples
+}
+
+func isFinding(s corpus.Sentence) bool { return s.Section == "findings" || s.Section == "impression" }
+
+func isHistory(s corpus.Sentence) bool { return s.Section == "history" }
+
+func amended(r corpus.Report) bool {
+	return slices.ContainsFunc(r.Sentences, func(s corpus.Sentence) bool {
+		lower := strings.ToLower(s.Text)
+		return slices.ContainsFunc([]string{"addend", "correction", "amended", "over-read", "overread"},
+			func(word string) bool { return strings.Contains(lower, word) })
+	})
+}
+
+// sometimesBare drops header and sign-off lines half of the time, since the
+// sectioner keeps only some of them from the model.
+func sometimesBare(sentences []corpus.Sentence, random *rand.Rand) []corpus.Sentence {
+	if random.IntN(2) == 0 {
+		return sentences
+	}
+	return slices.DeleteFunc(slices.Clone(sentences), func(s corpus.Sentence) bool {
+		return s.Section == "demographics" || s.Section == "signoff"
+	})
+}
+
+// recombine takes a report's evidence out, gives it another's history, and puts
+// up to three single findings in. The model then cannot guess a label from the
+// company that a finding keeps.
+func recombine(r corpus.Report, set corpus.Set, random *rand.Rand) []corpus.Sentence {
+	made := slices.DeleteFunc(slices.Clone(r.Sentences), func(s corpus.Sentence) bool { return len(s.Tags) > 0 || isHistory(s) })
+	history := slices.DeleteFunc(slices.Clone(set.Reports[random.IntN(len(set.Reports))].Sentences),
+		func(s corpus.Sentence) bool { return !isHistory(s) })
+	made = slices.Insert(made, min(max(slices.IndexFunc(r.Sentences, isHistory), 0), len(made)), history...)
+	for range min(random.IntN(4), len(set.Findings)) {
+		places := []int{len(made)}
+		for i, s := range made {
+			if isFinding(s) {
+				places = append(places, i+1)
+			}
+		}
+		made = slices.Insert(made, places[random.IntN(len(places))], set.Findings[random.IntN(len(set.Findings))])
+	}
+	return made
+}
+
+// roughen misspells some long words, and now and then writes everything in capitals.
+func roughen(sentences []corpus.Sentence, random *rand.Rand) []corpus.Sentence {
+	const longWord = 7
+	capitals := random.IntN(3) == 0
+	rough := slices.Clone(sentences)
+	for i := range rough {
+		words := strings.Split(rough[i].Text, " ")
+		for j, word := range words {
+			if letters := []rune(word); len(letters) >= longWord && random.IntN(4) == 0 {
+				words[j] = slip(letters, 2+random.IntN(len(letters)-3), random)
+			}
+		}
+		if rough[i].Text = strings.Join(words, " "); capitals {
+			rough[i].Text = strings.ToUpper(rough[i].Text)
+		}
+	}
+	return rough
+}
+
+// slip drops, doubles or swaps the letter at i.
+func slip(word []rune, i int, random *rand.Rand) string {
+	if !unicode.IsLetter(word[i]) {
+		return string(word)
+	}
+	switch random.IntN(3) {
+	case 0:
+		word = slices.Delete(word, i, i+1)
+	case 1:
+		word = slices.Insert(word, i, word[i])
+	default:
+		word[i], word[i+1] = word[i+1], word[i]
+	}
+	return string(word)
+}

@@ -1,0 +1,143 @@
+// Package train fine-tunes a model on labelled reports, and calibrates it.
+package train
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"radlabel/engine/internal/model"
+	"radlabel/engine/report"
+)
+
+// Recipe is everything about a training but its data and its starting weights.
+type Recipe struct {
+	Preset string
+	Seed   uint64
+	Epochs int
+	Batch  int // examples in a step
+	Tokens int // read over all epochs at most; 0 for no limit
+
+	Pooling string
+	Small   bool // small heads, on a layer two thirds of the way up
+
+	EncoderRate float64 // 0 freezes the encoder
+	HeadRate    float64
+	Embeddings  bool    // word and position vectors are trained too
+	EpochDecay  float64 // the rates' factor after each epoch; 0 for warm-up and then linear decay
+	WeightDecay float64
+	Clip        float64 // largest norm of the gradient; 0 for no limit
+	Dropout     float64
+	Guide       float64 // weight of the loss that draws attention to tagged sentences
+
+	Mix       Mix
+	Steered   bool    // see model.Encoder
+	KeepBest  bool    // keep the epoch with the lowest validation loss, not the last
+	Calibrate bool    // fit scores and thresholds to the validation reports
+	Test      float64 // share of a file's patients kept for the test
+}
+
+// The presets.
+const (
+	Full  = "full"
+	Quick = "quick"
+	Paper = "paper"
+)
+
+// The architectures: the paper's network and its three baselines.
+const (
+	Attention = "attention"
+	CLS       = "cls"
+	Frozen    = "frozen"
+	Word2Vec  = "word2vec"
+)
+
+// NewRecipe returns a preset's recipe for an architecture and an encoder of that width.
+// docs/training.md gives the reasons for the numbers.
+func NewRecipe(preset, architecture string, hidden int) (Recipe, error) {
+	var r Recipe
+	switch preset {
+	case Full:
+		r = Recipe{
+			Epochs: 4, Batch: 32, EncoderRate: 1.5e-4, HeadRate: 1e-3, WeightDecay: 0.01, Clip: 1, Dropout: 0.1, Guide: 0.2,
+			Mix: Mix{Sentences: 1, Untagged: 0.33, Recombined: 1, Slips: 0.1}, Steered: true, Calibrate: true, Test: 0.1,
+		}
+		if hidden > 512 { // A wide encoder loses what it knew at a narrow one's rate.
+			r.EncoderRate = 5e-5
+		}
+	case Quick:
+		r = Recipe{
+			Epochs: 10, Batch: 16, Small: true, HeadRate: 5e-3, WeightDecay: 0.01, Clip: 1, Guide: 0.2,
+			Steered: true, Calibrate: true, Test: 0.1,
+		}
+	case Paper:
+		r = Recipe{
+			Epochs: 7, Batch: 16, EncoderRate: 1e-5, HeadRate: 1e-5, Embeddings: true, EpochDecay: 0.97, Dropout: 0.1,
+			KeepBest: true, Test: 0.15,
+		}
+	default:
+		return r, fmt.Errorf("there is no preset %q: choose full, quick or paper", preset)
+	}
+	r.Preset, r.Pooling = preset, model.PoolAttention
+	switch architecture {
+	case Attention:
+	case CLS:
+		r.Pooling, r.Guide = model.PoolCLS, 0
+	case Frozen:
+		r.EncoderRate, r.Dropout = 0, 0
+	case Word2Vec: // Logistic regression needs far larger and more steps than fine-tuning does.
+		r.Pooling, r.EncoderRate, r.HeadRate, r.Dropout, r.Guide, r.Epochs = model.PoolMean, 0, 0.05, 0, 0, 30
+	default:
+		return r, fmt.Errorf("there is no architecture %q: choose attention, cls, frozen or word2vec", architecture)
+	}
+	return r, nil
+}
+
+// NewModel puts an untrained head for each category on an encoder.
+func (r Recipe) NewModel(name string, e model.Encoder, categories []report.Category) *model.Model {
+	e.Steered = r.Steered
+	m := &model.Model{Name: name, Encoders: []model.Encoder{e}}
+	random := r.random(streamHeads, 0)
+	for _, c := range categories {
+		h := model.Head{Layer: e.Size.Layers, Pooling: r.Pooling, Width: e.Size.Hidden, Inner: []int{512, 256}}
+		if r.Small {
+			h.Layer, h.Width, h.Inner = (2*e.Size.Layers+2)/3, 64, []int{64}
+		}
+		if r.Pooling == model.PoolMean {
+			h.Inner = nil
+		}
+		h.Randomise(e.Size.Hidden, random)
+		c.Threshold = 0.5
+		m.Categories = append(m.Categories, model.Category{
+			Category: c, Head: h, Training: model.Training{Preset: r.Preset, Seed: r.Seed, Epochs: r.Epochs},
+		})
+	}
+	return m
+}
+
+// Each use of chance has a stream of its own, so that a resumed run draws what an unbroken one would.
+const (
+	streamHeads = iota
+	streamSplit
+	streamWords
+	streamEpoch
+	streamDropout
+)
+
+func (r Recipe) random(stream, index int) *rand.Rand {
+	return rand.New(rand.NewPCG(r.Seed, uint64(stream)<<32|uint64(index)))
+}
+
+// rateFactor scales the rates when a share done of an epoch is over.
+func (r Recipe) rateFactor(epoch int, done float64) float64 {
+	if r.EpochDecay > 0 {
+		return math.Pow(r.EpochDecay, float64(epoch))
+	}
+	const warmUp = 0.06
+	progress := (float64(epoch) + done) / float64(r.Epochs)
+	return min(progress/warmUp, (1-progress)/(1-warmUp))
+}
+
+func (r Recipe) trains(tensor string) bool {
+	return !model.IsEncoder(tensor) || r.EncoderRate > 0 && (r.Embeddings || !model.IsEmbedding(tensor))
+}
