@@ -91,7 +91,7 @@ func readVocabText(dir string) ([]string, error) {
 	return vocabulary, nil
 }
 
-// isCased reports whether over 1% of the pieces start with a capital: a third of
+// isCased reports whether over 1% of the pieces start with a capital: a quarter of
 // bert-base-cased's do, and next to none of an uncased vocabulary's.
 func isCased(vocabulary []string) bool {
 	capitals := 0
