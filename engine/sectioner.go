@@ -38,16 +38,30 @@ func readSectioner(path string) (*section.Sectioner, error) {
 	if path == "" {
 		return section.Default()
 	}
+	if _, err := statFile(path); err != nil {
+		return nil, fileError("read the sectioner", path, err)
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("the sectioner cannot be opened: %w", err)
+		return nil, fileError("read the sectioner", path, err)
 	}
 	defer file.Close()
 	inner, err := section.Read(file)
+	return inner, fileError("read the sectioner", path, err)
+}
+
+// Save writes the settings and what was learnt, for SectionOptions.Sectioner. The file holds no rare
+// word of the reports. If saving fails, any older file of that name is left whole.
+func (s *Sectioner) Save(path string) error {
+	d, err := newDraft(path, nil)
 	if err != nil {
-		return nil, fmt.Errorf("the sectioner %s cannot be used: %w", path, err)
+		return err
 	}
-	return inner, nil
+	defer d.discard()
+	if err = s.inner.Write(d); err == nil {
+		err = d.commit()
+	}
+	return fileError("write", path, err)
 }
 
 // Split fills r.Sections and r.Unread. Only the SVM ever leaves anything unread.

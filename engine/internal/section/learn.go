@@ -1,6 +1,7 @@
 package section
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -39,7 +40,7 @@ type Lesson struct {
 // Learn returns a sectioner that has also learnt from a site's unlabelled reports and from
 // corrections. It starts from the built-in sectioner, not from what s has learnt, so learning
 // twice is the same as learning once. With nothing to learn it returns s.
-func (s *Sectioner) Learn(ctx context.Context, reports iter.Seq[report.Report], corrections []Correction, progress func(float64)) (*Sectioner, Lesson, error) {
+func (s *Sectioner) Learn(ctx context.Context, reports iter.Seq2[report.Report, error], corrections []Correction, progress func(float64)) (*Sectioner, Lesson, error) {
 	teacher, err := Default()
 	if err != nil {
 		return nil, Lesson{}, err
@@ -82,7 +83,7 @@ func (s *Sectioner) taught(ctx context.Context, examples []example, progress fun
 }
 
 // bootstrap returns the corrected examples, after an even sample of the other well-headed reports.
-func (s *Sectioner) bootstrap(ctx context.Context, reports iter.Seq[report.Report], corrected []example) ([]example, Lesson, error) {
+func (s *Sectioner) bootstrap(ctx context.Context, reports iter.Seq2[report.Report, error], corrected []example) ([]example, Lesson, error) {
 	lesson := Lesson{Corrected: len(corrected)}
 	isCorrected := map[string]bool{}
 	for _, e := range corrected {
@@ -90,8 +91,8 @@ func (s *Sectioner) bootstrap(ctx context.Context, reports iter.Seq[report.Repor
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	var sample []example
-	for r := range reports {
-		if err := ctx.Err(); err != nil {
+	for r, err := range reports {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, lesson, err
 		}
 		lesson.Reports += flag(r.Text != "")

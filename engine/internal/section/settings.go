@@ -91,10 +91,19 @@ func (s *Settings) Assign(heading, section string) error {
 	return nil
 }
 
+// AddPattern gives the named section one more regular expression.
+func (s *Settings) AddPattern(pattern, section string) error {
+	to, err := s.find(section)
+	if err == nil {
+		s.Sections[to].Patterns = append(s.Sections[to].Patterns, pattern)
+	}
+	return err
+}
+
 func (s *Settings) find(name string) (label, error) {
 	i := slices.Index(s.names(), name)
 	if i < 0 {
-		return none, fmt.Errorf("there is no section called %q", name)
+		return none, fmt.Errorf("there is no section called %q: the sections are %s", name, strings.Join(s.names(), ", "))
 	}
 	return label(i), nil
 }

@@ -19,9 +19,12 @@ type UnknownHeading struct {
 }
 
 // UnknownHeadings lists the headings that were met but not understood, commonest first.
-func (s *Sectioner) UnknownHeadings(reports iter.Seq[report.Report]) []UnknownHeading {
+func (s *Sectioner) UnknownHeadings(reports iter.Seq2[report.Report, error]) ([]UnknownHeading, error) {
 	met := map[string]UnknownHeading{}
-	for r := range reports {
+	for r, err := range reports {
+		if err != nil {
+			return nil, err
+		}
 		d := s.rules.parse(r.Text)
 		counted := wordSet{}
 		var labels []label
@@ -44,5 +47,5 @@ func (s *Sectioner) UnknownHeadings(reports iter.Seq[report.Report]) []UnknownHe
 	}
 	return slices.SortedFunc(maps.Values(met), func(a, b UnknownHeading) int {
 		return cmp.Or(cmp.Compare(b.Reports, a.Reports), cmp.Compare(a.Text, b.Text))
-	})
+	}), nil
 }
