@@ -20,11 +20,18 @@ func (t *Table) guessText() (columns []int, score float64) {
 		return nil, 0
 	}
 	for i, c := range t.Columns {
-		if i == best || c.Earlier == "" && reportPartName.matches(c.Name) && t.addsText(i, best) {
+		part := reportPartName.matches(c.Name) || wholeReportName.matches(c.Name) && numberedAlike(c.Name, t.Name(best))
+		if i == best || c.Earlier == "" && part && t.addsText(i, best) {
 			columns = append(columns, i)
 		}
 	}
 	return columns, score
+}
+
+// numberedAlike is true of "TEXT_1" and "TEXT_2", over which databases spread long reports.
+func numberedAlike(a, b string) bool {
+	const numbering = "0123456789 _"
+	return strings.TrimRight(a, numbering) == strings.TrimRight(b, numbering)
 }
 
 func (t *Table) rateText(column int) float64 {

@@ -25,8 +25,8 @@ func (p namePattern) matches(name string) bool {
 
 // What hospital systems call their columns.
 var (
-	wholeReportName = pattern(`(report|narrative|text|txt|\bbody|\bbefund|compte rendu|informe|referto|verslag|\bresults?)( ?(text|txt|body|content|value))?( \d+)?$`)
-	reportPartName  = pattern(`(findings?|impressions?|conclusions?|opinion|addend(um|a))( ?(text|txt))?( \d+)?$`)
+	wholeReportName = pattern(`(report|narrative|text|txt|\bbody|\bbefund|compte rendu|informe|referto|verslag|\bresults?)( ?(text|txt|body|content|value))?( ?\d+)?$`)
+	reportPartName  = pattern(`(findings?|impressions?|conclusions?|opinion|addend(um|a))( ?(text|txt))?( ?\d+)?$`)
 	requestName     = pattern(`history|indication|reason|question|request|referr|comment|remark|details|\bbody (part|region)`)
 	patientName     = pattern(`\b(mrn|chi|pid|empi)\b|\b(patient|pat|pt|subject|participant|person|nhs|hospital|hosp|medical record) ?(id|no|nr|num|number|key|code|identifier)\b|^(patient|subject)$`)
 	lineName        = pattern(`^((report|text|note|obx) ?)?(line|seq|sequence|set) ?(id|no|nr|num|number)?$`)

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -11,33 +12,33 @@ import (
 )
 
 // rows goes through the rows below the header, without blank ones and repeats of the header, which it counts.
-func (t *Table) rows(ctx context.Context, skipped *int) iter.Seq2[sheet.Row, error] {
+func (t *Table) rows(ctx context.Context, repeats *int) iter.Seq2[sheet.Row, error] {
 	return func(yield func(sheet.Row, error) bool) {
 		stray := 0
 		for row, err := range t.book.Rows(t.sheet) {
-			if err == nil {
-				err = ctx.Err()
-			}
-			if err == nil && (row.Number <= t.HeaderRow || row.Filled() == 0) {
+			switch err = cmp.Or(err, ctx.Err()); {
+			case err != nil:
+			case row.Number <= t.HeaderRow || row.Filled() == 0 || t.underlinesHeader(row):
 				continue
-			}
-			if err == nil && t.repeatsHeader(row) {
-				*skipped++
+			case t.repeatsHeader(row):
+				*repeats++
 				stray = 0 // it was the title of a new page
 				continue
-			}
-			if err == nil && t.Encoding != "" {
+			case t.Encoding != "":
 				err = t.checkShape(row, &stray)
 			}
-			if err != nil {
-				yield(sheet.Row{}, err)
-				return
-			}
-			if t.restore(row); !yield(row, nil) {
+			if t.restore(row); !yield(row, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+// underlinesHeader is true of the dashes that database tools print below the names of columns.
+func (t *Table) underlinesHeader(row sheet.Row) bool {
+	return row.Number == t.HeaderRow+1 && !slices.ContainsFunc(row.Cells, func(c sheet.Cell) bool {
+		return !c.Blank() && (len(c.Value) < 2 || strings.Trim(c.Value, "- ") != "")
+	})
 }
 
 func (t *Table) repeatsHeader(row sheet.Row) bool {
@@ -59,7 +60,7 @@ func (t *Table) checkShape(row sheet.Row, stray *int) error {
 		return fmt.Errorf("row %d has %d cells, more than the table has columns, so a separator seems to have split its text; %s", row.Number, len(row.Cells), exportAgain)
 	}
 	switch {
-	case len(row.Cells) < t.width && t.looseLine(row):
+	case t.looseLine(row):
 		if *stray == 0 {
 			*stray = row.Number
 		}
@@ -89,15 +90,16 @@ func (t *Table) overflows(row sheet.Row) bool {
 	})
 }
 
+// looseLine reports whether a row looks like a line of prose, cut at its commas if it has any.
 func (t *Table) looseLine(row sheet.Row) bool {
-	first := row.At(0).Value
+	short, first, model := len(row.Cells) < t.width, strings.TrimSpace(row.At(0).Value), t.sample[0]
 	if slices.Contains(t.Text, 0) {
-		return len(row.Cells) == 1 && t.ID >= 0
+		return short && len(row.Cells) == 1 && t.ID >= 0
 	}
-	if slices.ContainsFunc(t.Text, func(i int) bool { return !row.At(i).Blank() }) && !strings.Contains(strings.TrimSpace(first), " ") {
+	spaced := func(r sheet.Row) bool { return strings.HasPrefix(r.At(1).Value, " ") }
+	cutAtComma := spaced(row) && !spaced(model)
+	if !cutAtComma && (!short || slices.ContainsFunc(t.Text, func(i int) bool { return !row.At(i).Blank() })) {
 		return false
 	}
-	words := len(strings.Fields(first))
-	usualWords, cells := countWords(t.sample[:1], 0)
-	return words > 1 && words > usualWords+cells || words > 0 && strings.HasSuffix(strings.TrimSpace(first), ".")
+	return len(strings.Fields(first)) > len(strings.Fields(model.At(0).Value))+1 || strings.HasSuffix(first, ".")
 }

@@ -146,7 +146,7 @@ func (s *surveyor) addRow(row sheet.Row) {
 	if s.Encoding == "" {
 		return
 	}
-	s.loose.add(len(row.Cells) < s.width && s.looseLine(row), row.Number)
+	s.loose.add(s.looseLine(row), row.Number)
 	for i, c := range row.Cells {
 		if !s.untyped[i] && !sheet.IsNull(c.Value) && sheet.Typed(c.Value).Kind == sheet.Text {
 			s.untyped[i] = true

@@ -140,7 +140,7 @@ func openSheet(book sheet.Book, index, headerRow int) (*Table, error) {
 	} else if t.HeaderRow != NoHeader {
 		return nil, fmt.Errorf("%w: row %d is empty, so it cannot be the header", errNoRows, t.HeaderRow)
 	}
-	t.sample = slices.DeleteFunc(slices.Clone(t.Top[at+1:]), t.repeatsHeader)
+	t.sample = slices.DeleteFunc(slices.Clone(t.Top[at+1:]), func(r sheet.Row) bool { return t.repeatsHeader(r) || t.underlinesHeader(r) })
 	if len(t.sample) == 0 {
 		return nil, fmt.Errorf("%w below the header in row %d", errNoRows, t.HeaderRow)
 	}

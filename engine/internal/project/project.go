@@ -46,6 +46,9 @@ func Open(path string) (*DB, error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
+	if info, err := os.Stat(path); err == nil && info.Size() == 1 { // SQLite would take it for an empty database
+		return nil, errNotProject
+	}
 	db := &DB{lock: tryLock(path)}
 	if db.sql, err = sql.Open("sqlite", address(path, db.ReadOnly())); err == nil {
 		db.sql.SetMaxOpenConns(1) // so that our own reads wait their turn, and never find the file locked
@@ -60,16 +63,25 @@ func Open(path string) (*DB, error) {
 
 // tryLock locks a sibling, since on Windows a lock on the file itself would shut SQLite out.
 func tryLock(path string) *flock.Flock {
-	file, err := os.OpenFile(path, os.O_RDWR, 0)
-	if err != nil {
+	lock := flock.New(path+"-lock", flock.SetPermissions(0o666))
+	if locked, _ := lock.TryLock(); !locked {
 		return nil
 	}
-	lock := flock.New(path+"-lock", flock.SetPermissions(0o666))
-	locked, _ := lock.TryLock()
-	if _ = file.Close(); !locked {
+	if file, err := os.OpenFile(path, os.O_RDWR, 0); err != nil || file.Close() != nil {
+		_ = release(lock)
 		return nil
 	}
 	return lock
+}
+
+// release removes a lock's file, which Unix must do while the lock is held, and Windows can only do afterwards.
+func release(lock *flock.Flock) error {
+	removed := os.Remove(lock.Path()) == nil
+	err := lock.Unlock()
+	if !removed {
+		_ = os.Remove(lock.Path())
+	}
+	return err
 }
 
 func address(path string, readOnly bool) string {
@@ -135,11 +147,7 @@ func (db *DB) Close() error {
 		err = db.sql.Close()
 	}
 	if db.lock != nil && db.lock.Locked() {
-		// Unix must remove it while it is held, and Windows can only afterwards.
-		held := os.Remove(db.lock.Path()) != nil
-		if err = errors.Join(err, db.lock.Unlock()); held {
-			_ = os.Remove(db.lock.Path())
-		}
+		err = errors.Join(err, release(db.lock))
 	}
 	return err
 }

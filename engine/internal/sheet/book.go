@@ -22,6 +22,8 @@ const (
 // ErrPassword means that a workbook is protected, and that its password is missing or wrong.
 var ErrPassword = errors.New("the workbook is protected by a password")
 
+var errEmpty = errors.New("the file is empty")
+
 // Options says how to open a file.
 type Options struct {
 	Encoding string // of a text file; empty to guess
@@ -46,7 +48,7 @@ type Sheet struct {
 // Open judges a file by its content, and never by its name.
 func Open(file *io.SectionReader, o Options) (Book, error) {
 	if file.Size() == 0 {
-		return nil, errors.New("the file is empty")
+		return nil, errEmpty
 	}
 	if file.Size() > MaxFileBytes {
 		return nil, fmt.Errorf("the file is larger than the limit of %d GB; split it into smaller exports", MaxFileBytes>>30)

@@ -7,10 +7,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"strings"
 	"unicode/utf8"
 
-	"github.com/gogs/chardet"
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -37,35 +36,34 @@ func openText(file *io.SectionReader, encodingName string) (Book, error) {
 	}
 	b := &textBook{file: file, encoding: enc}
 	// An error within the sample is met again, with its row, when the rows are read.
-	sample, _ := io.ReadAll(io.LimitReader(b.decoded(), sampleBytes))
+	sample, err := io.ReadAll(io.LimitReader(b.decoded(), sampleBytes))
 	if err := refuseBinary(sample); err != nil {
 		return nil, err
+	}
+	if len(sample) < sampleBytes && err == nil && len(bytes.Trim(sample, ",;| \t\r\n")) == 0 {
+		return nil, errEmpty
 	}
 	b.separator, b.hint = guessSeparator(sample)
 	return b, nil
 }
 
-// detectEncoding judges by the text round the first byte that is not ASCII, wherever in the file that is.
+// detectEncoding shows the detector, which looks at 1,024 bytes only, the file's first bytes that are not ASCII.
 func detectEncoding(file *io.SectionReader) string {
-	lines := bufio.NewReaderSize(fromStart(file), sampleBytes)
-	for {
-		block, _ := lines.Peek(sampleBytes)
-		at := bytes.IndexFunc(block, func(r rune) bool { return r >= utf8.RuneSelf })
-		if len(block) == 0 {
-			return "utf-8"
+	var telling []byte
+	for in := bufio.NewReaderSize(fromStart(file), sampleBytes); len(telling) < 1024; {
+		c, err := in.ReadByte()
+		if err != nil || c < utf8.RuneSelf && telling != nil {
+			break
 		}
-		if at < 0 {
-			_, _ = lines.Discard(len(block))
-			continue
+		if c >= utf8.RuneSelf {
+			telling = append(telling, c)
 		}
-		_, _ = lines.Discard(max(0, at-2000))
-		block, _ = lines.Peek(sampleBytes / 4)
-		best, err := chardet.NewTextDetector().DetectBest(block)
-		if err != nil {
-			return "utf-8"
-		}
-		return best.Charset
 	}
+	if telling == nil {
+		return "utf-8"
+	}
+	_, name, _ := charset.DetermineEncoding(append(telling, '\n'), "")
+	return name
 }
 
 func refuseBinary(sample []byte) error {
@@ -108,7 +106,7 @@ func (b *textBook) Rows(int) iter.Seq2[Row, error] {
 		for {
 			row, err := p.next()
 			if errors.Is(err, encoding.ErrInvalidUTF8) {
-				err = fmt.Errorf("row %d is not valid %s text; choose another encoding, such as windows-1252", p.row, strings.ToUpper(b.Encoding()))
+				err = fmt.Errorf("row %d is not valid UTF-8, so the file has another encoding or a mixture; choose one, such as windows-1252", p.row)
 			}
 			if errors.Is(err, io.EOF) || !yield(row, err) || err != nil {
 				return
