@@ -11,6 +11,7 @@ import (
 
 	"radlabel/engine/internal/intake"
 	"radlabel/engine/internal/project"
+	"radlabel/engine/internal/wholefile"
 )
 
 // ExportOptions say what to write. The zero value, with a Path, writes every row and every original column.
@@ -116,11 +117,11 @@ func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, e
 	if err := o.checkFormat(); err != nil {
 		return Exported{}, err
 	}
-	d, err := newDraft(o.Path, s.keep)
+	d, err := createOutput(o.Path, s.keep)
 	if err != nil {
 		return Exported{}, err
 	}
-	defer d.discard()
+	defer d.Discard()
 	w, err := s.newWriter(d, o)
 	if err != nil {
 		return Exported{}, fileError("write", o.Path, err)
@@ -138,7 +139,7 @@ func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, e
 	}
 	notices, err := w.finish(&t)
 	if err == nil {
-		err = d.commit()
+		err = d.Commit()
 	}
 	if err != nil {
 		return Exported{}, fileError("write", o.Path, err)
@@ -152,7 +153,7 @@ func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, e
 	return Exported{Rows: t.rows, Reports: t.reports, Notices: notices}, nil
 }
 
-func (s exportSource) newWriter(d *draft, o ExportOptions) (entryWriter, error) {
+func (s exportSource) newWriter(d *wholefile.Draft, o ExportOptions) (entryWriter, error) {
 	if o.format() == formatJSONL {
 		return newJSONLWriter(d, s.run.Categories), nil
 	}

@@ -7,12 +7,13 @@ import (
 	"radlabel/engine/internal/intake"
 	"radlabel/engine/internal/project"
 	"radlabel/engine/internal/sheet"
+	"radlabel/engine/internal/wholefile"
 	"radlabel/engine/report"
 )
 
 type workbookWriter struct {
 	out     *sheet.WorkbookWriter
-	draft   *draft
+	draft   *wholefile.Draft
 	source  exportSource
 	options ExportOptions
 	columns []column
@@ -21,7 +22,7 @@ type workbookWriter struct {
 	long    int   // texts that had to be continued
 }
 
-func newWorkbookWriter(d *draft, s exportSource, o ExportOptions, columns []column) (_ *workbookWriter, err error) {
+func newWorkbookWriter(d *wholefile.Draft, s exportSource, o ExportOptions, columns []column) (_ *workbookWriter, err error) {
 	w := &workbookWriter{draft: d, source: s, options: o, columns: columns}
 	var layout, continuations []sheet.Column
 	for _, c := range columns {
@@ -34,7 +35,7 @@ func newWorkbookWriter(d *draft, s exportSource, o ExportOptions, columns []colu
 		}
 	}
 	w.width = len(columns) + len(continuations)
-	w.out, err = sheet.NewWorkbookWriter(d.folder, "Reports", append(layout, continuations...))
+	w.out, err = sheet.NewWorkbookWriter(d.Folder(), "Reports", append(layout, continuations...))
 	return w, err
 }
 

@@ -5,24 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"runtime"
 	"syscall"
 )
-
-// statFile describes an ordinary file, and refuses anything else.
-func statFile(path string) (fs.FileInfo, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, errors.New("it is a folder, not a file")
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is a pipe or a device, not a file")
-	}
-	return info, nil
-}
 
 // failure is an error that already says what could not be done to which file.
 type failure struct{ error }

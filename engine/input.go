@@ -14,6 +14,7 @@ import (
 
 	"radlabel/engine/internal/intake"
 	"radlabel/engine/internal/sheet"
+	"radlabel/engine/internal/wholefile"
 	"radlabel/engine/report"
 )
 
@@ -105,7 +106,7 @@ func (in *Input) openContent() (err error) {
 		in.content = io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
 		return nil
 	}
-	if in.opened, err = statFile(in.options.Path); err != nil {
+	if in.opened, err = wholefile.Stat(in.options.Path); err != nil {
 		return err
 	}
 	if in.file, err = os.Open(in.options.Path); err != nil {

@@ -16,6 +16,7 @@ import (
 
 	"radlabel/engine/internal/intake"
 	"radlabel/engine/internal/project"
+	"radlabel/engine/internal/wholefile"
 	"radlabel/engine/report"
 )
 
@@ -102,7 +103,7 @@ func CreateProject(path string) (*Project, error) {
 // OpenProject opens a project. If it is open already, here or on another computer, it is read-only.
 func OpenProject(path string) (*Project, error) {
 	p := &Project{path: path}
-	_, err := statFile(path)
+	_, err := wholefile.Stat(path)
 	if err == nil {
 		p.db, err = project.Open(path)
 	}

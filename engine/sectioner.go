@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"radlabel/engine/internal/section"
+	"radlabel/engine/internal/wholefile"
 	"radlabel/engine/report"
 )
 
@@ -38,7 +39,7 @@ func readSectioner(path string) (*section.Sectioner, error) {
 	if path == "" {
 		return section.Default()
 	}
-	if _, err := statFile(path); err != nil {
+	if _, err := wholefile.Stat(path); err != nil {
 		return nil, fileError("read the sectioner", path, err)
 	}
 	file, err := os.Open(path)
@@ -53,15 +54,7 @@ func readSectioner(path string) (*section.Sectioner, error) {
 // Save writes the settings and what was learnt, for SectionOptions.Sectioner. The file holds no rare
 // word of the reports. If saving fails, any older file of that name is left whole.
 func (s *Sectioner) Save(path string) error {
-	d, err := newDraft(path, nil)
-	if err != nil {
-		return err
-	}
-	defer d.discard()
-	if err = s.inner.Write(d); err == nil {
-		err = d.commit()
-	}
-	return fileError("write", path, err)
+	return fileError("write", path, wholefile.Write(path, s.inner.Write))
 }
 
 // Split fills r.Sections and r.Unread. Only the SVM ever leaves anything unread.

@@ -5,15 +5,13 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 
-	"github.com/natefinch/atomic"
-
 	"radlabel/engine/internal/section"
+	"radlabel/engine/internal/wholefile"
 )
 
 func main() {
@@ -31,9 +29,5 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	var file bytes.Buffer
-	if err := sectioner.Write(&file); err != nil {
-		return err
-	}
-	return atomic.WriteFile(args[0], &file)
+	return wholefile.Write(args[0], sectioner.Write)
 }
