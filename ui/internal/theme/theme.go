@@ -63,6 +63,7 @@ var palette = map[fyne.ThemeColorName][2]uint32{
 	fynetheme.ColorNameDisabled:            {0x8793a5ff, 0x6d7889ff},
 	fynetheme.ColorNameDisabledButton:      {0xe9edf4ff, 0x222a36ff},
 	fynetheme.ColorNameFocus:               {0x4f9bff66, 0x4f9bff66},
+	fynetheme.ColorNameHeaderBackground:    {0xf5f7faff, 0x242c39ff},
 	fynetheme.ColorNameHyperlink:           {0x1660c4ff, 0x6fb0ffff},
 	fynetheme.ColorNameInputBackground:     {0xebeff5ff, 0x29323fff},
 	fynetheme.ColorNameInputBorder:         {0xb4bfceff, 0x525e70ff},

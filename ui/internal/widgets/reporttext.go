@@ -110,9 +110,16 @@ func (t *ReportText) CreateRenderer() fyne.WidgetRenderer {
 
 func (t *ReportText) breakLines() {
 	t.width, t.lines = t.Size().Width, nil
-	if room := t.width - sectionMargin - theme.Margin; room > 0 {
+	if room := t.width - t.margin() - theme.Margin; room > 0 {
 		t.lines = typeset(&t.report, room, reading.width)
 	}
+}
+
+func (t *ReportText) margin() float32 {
+	if len(t.report.Sections) == 0 {
+		return 0
+	}
+	return sectionMargin
 }
 
 func (t *ReportText) height() float32 {
@@ -145,7 +152,7 @@ func (t *ReportText) drawPage() {
 }
 
 func (t *ReportText) drawLine(l line) []fyne.CanvasObject {
-	row := area{sectionMargin, l.top * reportLineHeight, t.width - sectionMargin, reportLineHeight}
+	row := area{t.margin(), l.top * reportLineHeight, t.width - t.margin(), reportLineHeight}
 	style := reading
 	if l.unread {
 		style.Color = theme.Muted

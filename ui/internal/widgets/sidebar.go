@@ -3,8 +3,6 @@ package widgets
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"radlabel/ui/internal/theme"
@@ -21,9 +19,8 @@ func SideBar(logo fyne.Resource, name, footnote string, tabs ...fyne.CanvasObjec
 	image.FillMode = canvas.ImageFillContain
 	image.SetMinSize(fyne.NewSquareSize(30))
 	column := Column(theme.Gap/2,
-		Pad(theme.Gap/2, theme.Gap*1.5, container.NewBorder(nil, nil, image, nil, Pad(2, 0, NewLine(name, Heading)))),
-		Column(theme.Gap/2, tabs...),
-		layout.NewSpacer(),
+		Pad(theme.Gap/2, theme.Gap*1.5, Row(theme.Gap, image, Grow(NewLine(name, Heading)))),
+		Grow(Column(theme.Gap/2, tabs...)),
 		Pad(theme.Gap, theme.Gap/2, NewParagraph(footnote, Caption)))
-	return (&backdrop{color: theme.Chrome}).behind(Pad(theme.Gap, theme.Gap/2, Wide(136, column)))
+	return (&backdrop{color: theme.Chrome}).behind(Pad(theme.Gap, theme.Gap/2, AtLeast(136, 0, column)))
 }

@@ -2,7 +2,6 @@ package widgets
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"radlabel/ui/internal/theme"
@@ -32,7 +31,7 @@ type StatusBar struct {
 func NewStatusBar() *StatusBar {
 	b := &StatusBar{text: NewLine("", Style{Size: 13, Color: theme.Ink}), meter: &meter{}, button: widget.NewButton("", nil)}
 	b.meter.ExtendBaseWidget(b.meter)
-	b.row = container.NewBorder(nil, nil, nil, Row(b.meter, b.button), b.text)
+	b.row = Row(theme.Margin, Grow(b.text), b.meter, b.button)
 	b.ExtendBaseWidget(b)
 	b.Set(Status{})
 	return b
@@ -48,9 +47,8 @@ func (b *StatusBar) Set(s Status) {
 
 // CreateRenderer implements fyne.Widget.
 func (b *StatusBar) CreateRenderer() fyne.WidgetRenderer {
-	// The strut keeps the bar's height the same with and without its button.
-	strut := container.NewGridWrap(fyne.NewSize(0, 36), &fyne.Container{})
-	content := Pad(theme.Margin, theme.Gap/2, container.NewStack(strut, b.row))
+	const buttonHeight = 36 // the bar is as tall without its button as with it
+	content := Pad(theme.Margin, theme.Gap/2, AtLeast(0, buttonHeight, b.row))
 	return widget.NewSimpleRenderer((&backdrop{color: theme.Chrome}).behind(content))
 }
 

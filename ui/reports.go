@@ -1,0 +1,185 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	fynetheme "fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"radlabel/engine"
+	"radlabel/engine/report"
+	"radlabel/ui/internal/theme"
+	"radlabel/ui/internal/widgets"
+)
+
+// orders are named in the order of engine.Order's values.
+var orders = []string{"File order", "Highest score first", "Least sure first"}
+
+// reportsScreen lists the reports that pass the filter, beside the chosen one.
+type reportsScreen struct {
+	w       *window
+	project *openProject
+	box     *fyne.Container
+
+	seen    engine.ProjectInfo // the project when the list was last asked for
+	keys    []engine.Key
+	listed  engine.Filter // what keys came from
+	finder  repeater
+	rows    *rowCache
+	subsets []subset
+
+	subset *choice
+	count  *widgets.Text
+	table  *widgets.ScoreTable
+	empty  *widgets.Text
+	detail *reportDetail
+}
+
+// subset is an entry in the list of filters.
+type subset struct {
+	title    string
+	category string
+	answer   engine.Answer
+	flagged  bool
+}
+
+func subsetsOf(categories []report.Category) []subset {
+	all := []subset{{title: "All reports"}, {title: "Needs review", flagged: true}}
+	for _, c := range categories {
+		all = append(all, subset{title: c.Title + ": yes", category: c.Name, answer: engine.Yes}, subset{title: c.Title + ": no", category: c.Name, answer: engine.No})
+	}
+	return all
+}
+
+func newReportsScreen(w *window) screen {
+	s := &reportsScreen{
+		w: w, project: w.project, detail: newReportDetail(w),
+		count: widgets.NewLine("", widgets.Caption), empty: widgets.NewLine("", widgets.Quiet.Aligned(fyne.TextAlignCenter)),
+	}
+	s.finder = repeater{jobs: s.project.jobs, prepare: s.find}
+	s.table = widgets.NewScoreTable(func() int { return len(s.keys) }, func(i int) widgets.ScoreRow { return s.rows.get(s.keys[i]) })
+	s.table.OnChosen = func(i int) { s.detail.choose(s.keys[i]) }
+	s.table.OnKey = s.detail.onKey
+	s.rows = newRowCache(w, s.table.Refresh)
+	s.subset = newChoice(s.onSubset)
+	s.showCategories()
+
+	list := widgets.Column(0, widgets.Grow(container.NewStack(s.table.WithHeader(), s.empty)), widgets.Pad(theme.Gap, theme.Gap/2, s.count))
+	panes := widgets.Row(theme.Gap*1.5, widgets.Grow(widgets.Card(theme.Gap/2, list)), widgets.Grow(s.detail.box))
+	s.box = widgets.Column(theme.Gap*1.5, s.toolbar(), widgets.Grow(panes))
+	s.finder.request()
+	return s
+}
+
+func (s *reportsScreen) toolbar() fyne.CanvasObject {
+	search := widget.NewEntry()
+	search.SetPlaceHolder(`Search for words, a "whole phrase", or an ID`)
+	search.SetIcon(fynetheme.SearchIcon())
+	search.OnChanged = func(text string) {
+		s.project.filter.Search = text
+		s.finder.request()
+	}
+	search.OnSubmitted = func(string) { s.w.Canvas().Focus(s.table) }
+	order := newChoice(func(i int) {
+		s.project.filter.Order = engine.Order(i)
+		s.finder.request()
+	})
+	order.set(orders, 0)
+	export := widget.NewButtonWithIcon("Export…", fynetheme.DownloadIcon(), func() { s.w.show(exportTab) })
+	return widgets.Row(theme.Gap, widgets.Grow(search), widgets.AtLeast(220, 0, s.subset.Select), widgets.AtLeast(180, 0, order.Select), export)
+}
+
+func (s *reportsScreen) content() fyne.CanvasObject { return s.box }
+
+func (s *reportsScreen) update() {
+	if s.w.Canvas().Focused() == nil && s.w.Canvas().Overlays().Top() == nil {
+		s.w.Canvas().Focus(s.table)
+	}
+	info := s.project.info
+	if info.ModelHash == s.seen.ModelHash && info.Labelled == s.seen.Labelled {
+		return
+	}
+	if info.ModelHash != s.seen.ModelHash {
+		s.showCategories()
+	}
+	s.finder.request()
+}
+
+// showCategories keeps the chosen filter if the model has its category.
+func (s *reportsScreen) showCategories() {
+	categories, filter := s.project.info.Categories, &s.project.filter
+	s.subsets = subsetsOf(categories)
+	titles, selected := make([]string, len(s.subsets)), 0
+	for i, subset := range s.subsets {
+		if titles[i] = subset.title; subset.title == s.subset.Selected {
+			selected = i
+		}
+	}
+	s.subset.set(titles, selected)
+	s.subsets[selected].applyTo(filter)
+	s.table.SetCategories(categories)
+	s.detail.setCategories(categories)
+}
+
+func (s subset) applyTo(f *engine.Filter) {
+	f.Category, f.Answer, f.Flagged = s.category, s.answer, s.flagged
+}
+
+func (s *reportsScreen) onSubset(i int) {
+	s.subsets[i].applyTo(&s.project.filter)
+	s.detail.highlight(s.subsets[i].category)
+	s.finder.request()
+}
+
+func (s *reportsScreen) find() work {
+	project, filter := s.project, s.project.filter
+	s.seen = project.info
+	return func(context.Context) func() {
+		keys, err := project.Find(filter)
+		return func() {
+			if s.w.showError(err); err == nil {
+				s.list(keys, filter)
+			}
+		}
+	}
+}
+
+// list starts at the top after a change of filter. After new scores, it leaves the reader where they were.
+func (s *reportsScreen) list(keys []engine.Key, filter engine.Filter) {
+	chosen := slices.Index(keys, s.detail.key)
+	restart := filter != s.listed || s.detail.key == noReport
+	s.keys, s.listed = keys, filter
+	s.rows.expire()
+	s.table.Refresh()
+	switch {
+	case len(keys) == 0:
+		s.table.Mark(-1)
+		s.detail.choose(noReport)
+	case restart:
+		s.table.Mark(-1)
+		s.table.Select(0)
+	default:
+		s.table.Mark(chosen)
+		s.detail.choose(s.detail.key)
+	}
+	s.showCount()
+}
+
+func (s *reportsScreen) showCount() {
+	receipt := s.project.info.Receipt
+	text := counted(receipt.Reports+receipt.Empty, "report")
+	if len(s.keys) != receipt.Reports+receipt.Empty {
+		text = fmt.Sprintf("%s of %s", number(len(s.keys)), text)
+	} else if receipt.Empty > 0 {
+		text = fmt.Sprintf("%s and %s with no text", counted(receipt.Reports, "report"), number(receipt.Empty))
+	}
+	s.count.SetText(dotted(text, "a filled score means yes"))
+	s.empty.SetText("")
+	if len(s.keys) == 0 {
+		s.empty.SetText("No report matches this search and filter.")
+	}
+}

@@ -1,0 +1,177 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"radlabel/engine"
+	"radlabel/engine/report"
+	"radlabel/ui/internal/theme"
+	"radlabel/ui/internal/widgets"
+)
+
+const noReport engine.Key = -1
+
+// reportDetail shows one report, its scores, and the attention and criteria of the chosen category.
+type reportDetail struct {
+	w       *window
+	project *openProject
+	box     *fyne.Container
+	loader  repeater
+
+	key      engine.Key
+	entry    engine.Entry
+	category int // index into bars
+
+	title, facts, legend *widgets.Text
+	review               *notice
+	bars                 []*widgets.ScoreBar
+	grid                 *fyne.Container
+	text                 *widgets.ReportText
+	criteriaTitle        *widgets.Text
+	criteria             *widgets.Text
+	criteriaScroll       *container.Scroll
+	body                 *fyne.Container
+}
+
+func newReportDetail(w *window) *reportDetail {
+	d := &reportDetail{
+		w: w, project: w.project, key: noReport, review: newNotice(theme.Notice),
+		title: widgets.NewLine("", widgets.Heading), facts: widgets.NewLine("", widgets.Caption.Aligned(fyne.TextAlignTrailing)),
+		legend: widgets.NewLine("", widgets.Caption), grid: container.NewGridWithColumns(3), text: widgets.NewReportText(),
+		criteriaTitle: widgets.NewLine("", widgets.Label), criteria: widgets.NewParagraph("", widgets.Caption),
+	}
+	d.loader = repeater{jobs: d.project.jobs, prepare: d.load}
+	d.criteriaScroll = container.NewVScroll(widgets.Column(0, d.criteria))
+	page := widgets.Card(theme.Gap*1.5, widgets.Column(theme.Gap,
+		widgets.Row(theme.Gap, widgets.Grow(d.title), widgets.Grow(widgets.AtLeast(200, 0, d.facts))),
+		d.review.box, widgets.Grow(d.text), d.legend))
+	d.body = widgets.Column(theme.Gap, widgets.Grow(page), d.grid,
+		widgets.Pad(theme.Gap/2, 0, widgets.Column(0, d.criteriaTitle, widgets.AtLeast(0, 54, d.criteriaScroll))))
+	d.body.Hide()
+	d.box = widgets.AtLeast(380, 0, d.body)
+	return d
+}
+
+func (d *reportDetail) setCategories(categories []report.Category) {
+	d.bars, d.grid.Objects, d.category, d.entry = nil, nil, 0, engine.Entry{}
+	for _, c := range categories {
+		bar := widgets.NewScoreBar(c, func() { d.highlight(c.Name) })
+		d.bars = append(d.bars, bar)
+		d.grid.Add(bar)
+	}
+}
+
+// choose shows a report, or nothing for noReport. For the one in view, it shows any scores that have come since.
+func (d *reportDetail) choose(key engine.Key) {
+	d.key = key
+	d.loader.request()
+}
+
+func (d *reportDetail) load() work {
+	project, key := d.project, d.key
+	if key == noReport {
+		return func(context.Context) func() { return d.body.Hide }
+	}
+	return func(context.Context) func() {
+		entries, err := project.Reports(key)
+		return func() {
+			if d.w.showError(err); err == nil {
+				d.show(entries[0])
+			}
+		}
+	}
+}
+
+func (d *reportDetail) show(e engine.Entry) {
+	if d.body.Visible() && e.Key == d.entry.Key && len(e.Predictions) == len(d.entry.Predictions) {
+		return // the reader keeps their place
+	}
+	d.entry = e
+	d.title.SetText(e.ID)
+	facts := []string{"row " + number(e.Row)}
+	if e.Date != "" {
+		day, _, _ := strings.Cut(e.Date, "T")
+		facts = slices.Insert(facts, 0, day)
+	}
+	if e.Patient != "" {
+		facts = slices.Insert(facts, 0, "Patient "+e.Patient)
+	}
+	d.facts.SetText(dotted(facts...))
+	d.review.set(reviewNote(e.Review))
+	d.body.Show()
+	d.box.Refresh()
+	d.text.SetReport(e.Report)
+	d.showScores()
+}
+
+// reviewNote explains the reasons of the needs_review column.
+func reviewNote(reasons []string) string {
+	if len(reasons) == 0 {
+		return ""
+	}
+	plain := strings.NewReplacer("unsure", "a score is near its threshold", "addendum", "it has an addendum")
+	return "Needs review: " + plain.Replace(strings.Join(reasons, ", and ")) + "."
+}
+
+// highlight chooses the category with that name, if there is one.
+func (d *reportDetail) highlight(name string) {
+	if i := slices.IndexFunc(d.bars, func(b *widgets.ScoreBar) bool { return b.Category.Name == name }); i >= 0 {
+		d.category = i
+		d.criteriaScroll.ScrollToTop()
+		d.showScores()
+	}
+}
+
+func (d *reportDetail) onKey(key fyne.KeyName) {
+	step := map[fyne.KeyName]int{fyne.KeyLeft: len(d.bars) - 1, fyne.KeyRight: 1}[key]
+	switch {
+	case key == fyne.KeySpace:
+		d.text.TurnPage()
+	case step > 0 && len(d.bars) > 0:
+		d.highlight(d.bars[(d.category+step)%len(d.bars)].Category.Name)
+	}
+}
+
+func (d *reportDetail) showScores() {
+	for i, bar := range d.bars {
+		bar.Chosen, bar.Prediction = i == d.category, nil
+		if len(d.entry.Predictions) == len(d.bars) {
+			bar.Prediction = &d.entry.Predictions[i]
+		}
+		bar.Refresh()
+	}
+	d.legend.SetText(d.legendText())
+	if len(d.bars) == 0 {
+		return
+	}
+	bar := d.bars[d.category]
+	d.criteriaTitle.SetText(fmt.Sprintf("What counts as “%s”  ·  yes from %s", bar.Category.Title, widgets.Percent(bar.Category.Threshold)))
+	d.criteria.SetText(bar.Category.Criteria)
+	d.criteriaScroll.Refresh()
+	if bar.Prediction != nil {
+		d.text.SetPrediction(*bar.Prediction)
+	}
+}
+
+func (d *reportDetail) legendText() string {
+	if d.entry.Text == "" {
+		return "This row has no report text, so it gets no labels."
+	}
+	if len(d.bars) == 0 || d.bars[d.category].Prediction == nil {
+		return "Not labelled yet."
+	}
+	switch bar := d.bars[d.category]; {
+	case bar.Prediction.Attention == nil:
+		return "This model does not mark words."
+	case bar.Prediction.Label:
+		return fmt.Sprintf("Amber marks the words behind “%s: yes”.", bar.Category.Title)
+	default:
+		return fmt.Sprintf("Grey marks where the model looked for “%s”. Its answer is no.", bar.Category.Title)
+	}
+}

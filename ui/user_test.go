@@ -1,0 +1,282 @@
+package ui
+
+import (
+	"bytes"
+	"encoding/csv"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
+
+	"radlabel/engine"
+)
+
+const tinyModel = "../engine/testdata/tiny.radmodel"
+
+// user works a window as a person does: by reading what is drawn, and clicking on it. The test's goroutine
+// is the window's, and a job that has something to show waits until the test lets it.
+type user struct {
+	*testing.T
+	w      *window
+	home   string
+	posted chan func()
+	closed bool
+}
+
+// newUser opens the window, with the tiny model, on a computer where it has never run.
+func newUser(t *testing.T) *user {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	t.Setenv("RADLABEL_MODELS", filepath.Join(home, "models"))
+	test.NewTempApp(t)
+	return (&user{T: t, home: home}).start(Options{Model: engine.ModelOptions{Model: tinyModel}})
+}
+
+// start opens another window on the same computer.
+func (u *user) start(o Options) *user {
+	next := &user{T: u.T, home: u.home, posted: make(chan func())}
+	o.Model.Device = "cpu"
+	next.w = newWindow(fyne.CurrentApp(), o, func(f func()) { next.posted <- f })
+	u.Cleanup(next.quit)
+	next.settle()
+	return next
+}
+
+func (u *user) quit() {
+	if u.closed {
+		return
+	}
+	u.closed = true
+	var err error
+	if u.collect(func() { err = u.w.shutDown() }); err != nil {
+		u.Error(err)
+	}
+}
+
+// collect returns what the jobs post until wait returns.
+func (u *user) collect(wait func()) (posted []func()) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		wait()
+	}()
+	for {
+		select {
+		case f := <-u.posted:
+			posted = append(posted, f)
+		case <-done:
+			return posted
+		}
+	}
+}
+
+// settle lets all work end.
+func (u *user) settle() {
+	for {
+		u.layOut()
+		posted := u.collect(func() {
+			if u.w.jobs.running.Wait(); u.w.project != nil {
+				u.w.project.jobs.running.Wait()
+			}
+		})
+		if len(posted) == 0 {
+			return
+		}
+		for _, f := range posted {
+			f()
+		}
+	}
+}
+
+// workUntil lets work go on only until the condition holds.
+func (u *user) workUntil(condition func() bool) {
+	for !condition() {
+		(<-u.posted)()
+	}
+	u.layOut()
+}
+
+// layOut does what the real driver does before each frame, and the test driver never.
+func (u *user) layOut() {
+	u.walk(func(object fyne.CanvasObject, _ fyne.Position) {
+		if c, ok := object.(*fyne.Container); ok && c.Layout != nil {
+			c.Layout.Layout(c.Objects, c.Size())
+		}
+	})
+}
+
+// walk visits what is visible, which is only the dialog or menu while there is one.
+func (u *user) walk(visit func(object fyne.CanvasObject, at fyne.Position)) {
+	var descend func(fyne.CanvasObject, fyne.Position)
+	descend = func(object fyne.CanvasObject, at fyne.Position) {
+		if !object.Visible() {
+			return
+		}
+		at = at.Add(object.Position())
+		visit(object, at)
+		var children []fyne.CanvasObject
+		switch o := object.(type) {
+		case *fyne.Container:
+			children = o.Objects
+		case fyne.Widget:
+			children = test.WidgetRenderer(o).Objects()
+		}
+		for _, child := range children {
+			descend(child, at)
+		}
+	}
+	root := u.w.Canvas().Overlays().Top()
+	if root == nil {
+		root = u.w.Content()
+	}
+	descend(root, fyne.Position{})
+}
+
+// reading is all the text that is drawn, with spaces for its line breaks.
+func (u *user) reading() string {
+	var words []string
+	u.walk(func(object fyne.CanvasObject, _ fyne.Position) {
+		if text, ok := object.(*canvas.Text); ok {
+			words = append(words, strings.Fields(text.Text)...)
+		}
+	})
+	return strings.Join(words, " ")
+}
+
+func (u *user) sees(texts ...string) {
+	u.Helper()
+	reading := u.reading()
+	for _, text := range texts {
+		if !strings.Contains(reading, text) {
+			u.Fatalf("the window does not show %q. It shows:\n%s", text, reading)
+		}
+	}
+}
+
+func (u *user) seesNo(text string) {
+	u.Helper()
+	if reading := u.reading(); strings.Contains(reading, text) {
+		u.Fatalf("the window shows %q:\n%s", text, reading)
+	}
+}
+
+// press clicks where exactly that text is drawn, or else where text that starts so is. Of several, it takes the last.
+func (u *user) press(text string) {
+	u.Helper()
+	var exact, starting []fyne.Position
+	u.walk(func(object fyne.CanvasObject, at fyne.Position) {
+		if drawn, ok := object.(*canvas.Text); ok && strings.HasPrefix(drawn.Text, text) {
+			if starting = append(starting, at.AddXY(4, drawn.Size().Height/2)); drawn.Text == text {
+				exact = append(exact, starting[len(starting)-1])
+			}
+		}
+	})
+	places := append(starting, exact...)
+	if len(places) == 0 {
+		u.Fatalf("there is no %q to click on. The window shows:\n%s", text, u.reading())
+	}
+	test.TapCanvas(u.w.Canvas(), places[len(places)-1])
+}
+
+// click presses on each text in turn, and waits for what follows.
+func (u *user) click(texts ...string) {
+	u.Helper()
+	for _, text := range texts {
+		u.press(text)
+		u.settle()
+	}
+}
+
+// choose opens a drop-down list with the mouse, and clicks on an option.
+func (u *user) choose(list *choice, option string) {
+	u.Helper()
+	test.Tap(list.Select)
+	u.click(option)
+}
+
+// fill replaces the text of the last field on the screen.
+func (u *user) fill(text string) {
+	u.Helper()
+	var field *widget.Entry
+	u.walk(func(object fyne.CanvasObject, _ fyne.Position) {
+		if entry, ok := object.(*widget.Entry); ok {
+			field = entry
+		}
+	})
+	if field == nil {
+		u.Fatalf("there is no field to type in. The window shows:\n%s", u.reading())
+	}
+	field.SetText(text)
+	u.settle()
+}
+
+// key presses keys on whatever has the keyboard.
+func (u *user) key(names ...fyne.KeyName) {
+	u.Helper()
+	for _, name := range names {
+		focused := u.w.Canvas().Focused()
+		if focused == nil {
+			u.Fatalf("nothing has the keyboard to take %s", name)
+		}
+		focused.TypedKey(&fyne.KeyEvent{Name: name})
+		u.settle()
+	}
+}
+
+// drop drops a file on the window.
+func (u *user) drop(path string) {
+	u.w.openFile(path)
+	u.settle()
+}
+
+func (u *user) path(name string) string { return filepath.Join(u.home, name) }
+
+// write makes a file in the user's folder, and returns its path.
+func (u *user) write(name, content string) string {
+	u.Helper()
+	if err := os.WriteFile(u.path(name), []byte(content), 0o600); err != nil {
+		u.Fatal(err)
+	}
+	return u.path(name)
+}
+
+// readCSV returns the columns of an export by name, and its header.
+func (u *user) readCSV(name string) (columns map[string][]string, header []string) {
+	u.Helper()
+	content, err := os.ReadFile(u.path(name))
+	if err != nil {
+		u.Fatal(err)
+	}
+	rows, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(content, []byte("\ufeff")))).ReadAll()
+	if err != nil {
+		u.Fatal(err)
+	}
+	columns = map[string][]string{}
+	for _, row := range rows[1:] {
+		for i, name := range rows[0] {
+			columns[name] = append(columns[name], row[i])
+		}
+	}
+	return columns, rows[0]
+}
+
+// labelSample leaves the user on the Reports screen, with the sample labelled.
+func (u *user) labelSample() *reportsScreen {
+	u.Helper()
+	u.click("Try the sample", "Label 60 reports")
+	return u.w.current.screen.(*reportsScreen)
+}
+
+func (u *user) wants(what string, got []string, want ...string) {
+	u.Helper()
+	if !slices.Equal(got, want) {
+		u.Fatalf("%s: got %q, want %q", what, got, want)
+	}
+}
