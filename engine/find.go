@@ -42,6 +42,7 @@ type Filter struct {
 	Answer   Answer
 	Flagged  bool // only those that need review
 	Order    Order
+	SortBy   string // the category that Order refers to, if it is not Category
 }
 
 // matcher applies a filter.
@@ -50,6 +51,7 @@ type matcher struct {
 	terms      []string
 	categories []report.Category
 	category   int // -1 for none
+	sortBy     int // likewise
 }
 
 var searchTerm = regexp.MustCompile(`["“]([^"”]*)["”]?|([^\s"“]+)`)
@@ -63,8 +65,14 @@ func newMatcher(f Filter, categories []report.Category) (matcher, error) {
 	for i, c := range categories {
 		names[i] = c.Name
 	}
+	unknown := func(name string) error {
+		return fmt.Errorf("there is no category named %q; the categories are %s", name, strings.Join(names, ", "))
+	}
 	if m.category = slices.Index(names, f.Category); m.category < 0 && (f.Category != "" || f.Answer != AnyAnswer) {
-		return m, fmt.Errorf("there is no category named %q; the categories are %s", f.Category, strings.Join(names, ", "))
+		return m, unknown(f.Category)
+	}
+	if m.sortBy = slices.Index(names, cmp.Or(f.SortBy, f.Category)); m.sortBy < 0 && f.SortBy != "" {
+		return m, unknown(f.SortBy)
 	}
 	return m, nil
 }
@@ -95,8 +103,8 @@ func (m matcher) rank(predictions []report.Prediction) float64 {
 	if m.Order == FileOrder || predictions == nil {
 		return math.Inf(1)
 	}
-	if m.category >= 0 {
-		predictions, categories = predictions[m.category:][:1], categories[m.category:][:1]
+	if m.sortBy >= 0 {
+		predictions, categories = predictions[m.sortBy:][:1], categories[m.sortBy:][:1]
 	}
 	if m.Order == LeastSure {
 		return leastSureness(predictions, categories)

@@ -16,34 +16,38 @@ import (
 
 const dialogWidth = 460
 
-// showDialog shows a message, any fields and a row of buttons, each of which closes the dialog before it acts.
-// The keyboard starts in the first field, or else on the last button.
-func (w *window) showDialog(title, message string, field *widget.Entry, buttons ...*widget.Button) {
+// showDialog shows content above a row of buttons, each of which closes the dialog before it acts.
+// Enter presses the first button, and Escape the last.
+func (w *window) showDialog(title string, content fyne.CanvasObject, buttons ...*widget.Button) {
 	row := widgets.Row(theme.Gap, widgets.Grow(&fyne.Container{}))
-	body := widgets.Column(theme.Gap*1.5, widgets.NewParagraph(title, widgets.Heading), widgets.NewParagraph(message, widgets.Body))
-	var first fyne.Focusable = buttons[len(buttons)-1]
-	if field != nil {
-		body.Add(field)
-		first = field
-	}
-	body.Add(row)
+	body := widgets.Column(theme.Gap*1.5, widgets.NewParagraph(title, widgets.Heading), content, row)
 	body.Resize(fyne.NewSize(dialogWidth, 0))
 	popUp := widget.NewModalPopUp(widgets.Pad(theme.Margin, theme.Margin, widgets.AtLeast(dialogWidth, 0, body)), w.Canvas())
 	for _, button := range buttons {
 		act := button.OnTapped
 		button.OnTapped = func() {
+			delete(w.dialogKeys, popUp)
 			if popUp.Hide(); act != nil {
 				act()
 			}
 		}
 		row.Add(widgets.AtLeast(88, 0, button))
 	}
+	w.dialogKeys[popUp] = func(key fyne.KeyName) {
+		switch key {
+		case fyne.KeyReturn, fyne.KeyEnter:
+			buttons[0].OnTapped()
+		case fyne.KeyEscape:
+			buttons[len(buttons)-1].OnTapped()
+		}
+	}
 	popUp.Show()
-	w.Canvas().Focus(first)
 }
 
+func paragraph(text string) *widgets.Text { return widgets.NewParagraph(text, widgets.Body) }
+
 func (w *window) tell(title, message string) {
-	w.showDialog(title, message, nil, primaryButton("OK", nil))
+	w.showDialog(title, paragraph(message), primaryButton("OK", nil))
 }
 
 // showError does nothing for nil, or for work that the user stopped.
@@ -54,7 +58,7 @@ func (w *window) showError(err error) {
 }
 
 func (w *window) confirm(title, question, verb string, onYes func()) {
-	w.showDialog(title, question, nil, primaryButton(verb, onYes), widget.NewButton("Cancel", nil))
+	w.showDialog(title, paragraph(question), primaryButton(verb, onYes), widget.NewButton("Cancel", nil))
 }
 
 func (w *window) askPassword(path string, again bool, onGiven func(password string)) {
@@ -65,17 +69,18 @@ func (w *window) askPassword(path string, again bool, onGiven func(password stri
 	entry := widget.NewPasswordEntry()
 	open := primaryButton("Open", func() { onGiven(entry.Text) })
 	entry.OnSubmitted = func(string) { open.OnTapped() }
-	w.showDialog("Enter the workbook's password", message, entry, open, widget.NewButton("Cancel", nil))
+	w.showDialog("Enter the workbook's password", widgets.Column(theme.Gap, paragraph(message), entry), open, widget.NewButton("Cancel", nil))
+	w.Canvas().Focus(entry)
 }
 
-func (w *window) chooseFile(onChosen func(path string)) {
+func (w *window) chooseFile(title string, onChosen func(path string)) {
 	chooser := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
 		if w.showError(err); err == nil && file != nil {
 			_ = file.Close() // only its path is wanted
 			onChosen(filepath.FromSlash(file.URI().Path()))
 		}
 	}, w)
-	chooser.SetTitleText("Choose a spreadsheet or a project")
+	chooser.SetTitleText(title)
 	w.showChooser(chooser)
 }
 
@@ -97,5 +102,12 @@ func (w *window) chooseFolder(start string, onChosen func(path string)) {
 func (w *window) showChooser(chooser *dialog.FileDialog) {
 	chooser.SetView(dialog.ListView)
 	chooser.Show()
+	overlay := w.Canvas().Overlays().Top()
+	chooser.SetOnClosed(func() { delete(w.dialogKeys, overlay) })
+	w.dialogKeys[overlay] = func(key fyne.KeyName) {
+		if key == fyne.KeyEscape {
+			chooser.Hide()
+		}
+	}
 	chooser.Resize(fyne.NewSize(820, 520).Min(w.Canvas().Size()))
 }

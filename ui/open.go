@@ -45,7 +45,7 @@ func (s *openScreen) invitation() fyne.CanvasObject {
 	logo := canvas.NewImageFromResource(icon)
 	logo.FillMode = canvas.ImageFillContain
 	logo.SetMinSize(fyne.NewSquareSize(72))
-	choose := primaryButton("Choose a file…", func() { s.w.chooseFile(s.w.openFile) })
+	choose := primaryButton("Choose a file…", s.w.chooseInput)
 	sample := widget.NewButton("Try the sample", func() { s.preview(engine.InputOptions{Path: "Sample reports.xlsx", Data: resources.Sample}) })
 	centred := func(text string, style widgets.Style) fyne.CanvasObject {
 		return widgets.NewParagraph(text, style.Aligned(fyne.TextAlignCenter))

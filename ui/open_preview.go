@@ -58,7 +58,7 @@ func newPreviewPage(s *openScreen, file string, place projectPlace) *previewPage
 	p := &previewPage{
 		screen: s, cancel: func() {}, grid: widgets.NewGrid(), notices: newNotice(theme.Notice), path: newPathField(s.w),
 		firstTitle: widgets.NewLine("", widgets.Label), first: widgets.NewReportText(),
-		receipt: widgets.NewLine("", widgets.Style{Size: theme.Body, Color: theme.Ink, Bold: true}),
+		receipt: widgets.NewLine("", widgets.Strong),
 	}
 	p.form = newReadingForm(p.change)
 	p.label = primaryButton("Label", p.onLabel)

@@ -32,11 +32,12 @@ type reportsScreen struct {
 	rows    *rowCache
 	subsets []subset
 
-	subset *choice
-	count  *widgets.Text
-	table  *widgets.ScoreTable
-	empty  *widgets.Text
-	detail *reportDetail
+	search        *widget.Entry
+	subset, order *choice
+	count         *widgets.Text
+	table         *widgets.ScoreTable
+	empty         *widgets.Text
+	detail        *reportDetail
 }
 
 // subset is an entry in the list of filters.
@@ -63,13 +64,14 @@ func newReportsScreen(w *window) screen {
 	s.finder = repeater{jobs: s.project.jobs, prepare: s.find}
 	s.table = widgets.NewScoreTable(func() int { return len(s.keys) }, func(i int) widgets.ScoreRow { return s.rows.get(s.keys[i]) })
 	s.table.OnChosen = func(i int) { s.detail.choose(s.keys[i]) }
-	s.table.OnKey = s.detail.onKey
+	s.table.OnKey, s.table.OnRune = s.detail.onKey, w.onRune
+	s.table.OnScore, s.table.OnTitle = s.detail.highlight, s.onTitle
 	s.rows = newRowCache(w, s.table.Refresh)
 	s.subset = newChoice(s.onSubset)
 	s.showCategories()
 
 	list := widgets.Column(0, widgets.Grow(container.NewStack(s.table.WithHeader(), s.empty)), widgets.Pad(theme.Gap, theme.Gap/2, s.count))
-	panes := widgets.Row(theme.Gap*1.5, widgets.Grow(widgets.Card(theme.Gap/2, list)), widgets.Grow(s.detail.box))
+	panes := widgets.Row(theme.Gap*1.5, widgets.Grow(widgets.Card(theme.Gap/2, list)), widgets.GrowBy(4, s.detail.box))
 	s.box = widgets.Column(theme.Gap*1.5, s.toolbar(), widgets.Grow(panes))
 	s.finder.request()
 	return s
@@ -77,6 +79,7 @@ func newReportsScreen(w *window) screen {
 
 func (s *reportsScreen) toolbar() fyne.CanvasObject {
 	search := widget.NewEntry()
+	s.search = search
 	search.SetPlaceHolder(`Search for words, a "whole phrase", or an ID`)
 	search.SetIcon(fynetheme.SearchIcon())
 	search.OnChanged = func(text string) {
@@ -84,19 +87,16 @@ func (s *reportsScreen) toolbar() fyne.CanvasObject {
 		s.finder.request()
 	}
 	search.OnSubmitted = func(string) { s.w.Canvas().Focus(s.table) }
-	order := newChoice(func(i int) {
-		s.project.filter.Order = engine.Order(i)
-		s.finder.request()
-	})
-	order.set(orders, 0)
+	s.order = newChoice(func(i int) { s.sort(engine.Order(i), s.project.filter.SortBy) })
+	s.order.set(orders, 0)
 	export := widget.NewButtonWithIcon("Export…", fynetheme.DownloadIcon(), func() { s.w.show(exportTab) })
-	return widgets.Row(theme.Gap, widgets.Grow(search), widgets.AtLeast(220, 0, s.subset.Select), widgets.AtLeast(180, 0, order.Select), export)
+	return widgets.Row(theme.Gap, widgets.Grow(search), widgets.AtLeast(170, 0, s.subset.Select), widgets.AtLeast(170, 0, s.order.Select), export)
 }
 
 func (s *reportsScreen) content() fyne.CanvasObject { return s.box }
 
 func (s *reportsScreen) update() {
-	if s.w.Canvas().Focused() == nil && s.w.Canvas().Overlays().Top() == nil {
+	if s.w.Canvas().Focused() == nil && !s.w.isAsking() {
 		s.w.Canvas().Focus(s.table)
 	}
 	info := s.project.info
@@ -121,6 +121,10 @@ func (s *reportsScreen) showCategories() {
 	}
 	s.subset.set(titles, selected)
 	s.subsets[selected].applyTo(filter)
+	if !slices.ContainsFunc(categories, func(c report.Category) bool { return c.Name == filter.SortBy }) {
+		filter.SortBy = ""
+	}
+	s.table.MarkSorted(filter.SortBy)
 	s.table.SetCategories(categories)
 	s.detail.setCategories(categories)
 }
@@ -132,6 +136,26 @@ func (s subset) applyTo(f *engine.Filter) {
 func (s *reportsScreen) onSubset(i int) {
 	s.subsets[i].applyTo(&s.project.filter)
 	s.detail.highlight(s.subsets[i].category)
+	s.finder.request()
+}
+
+// onTitle sorts by a category. A second click goes back to the file's order.
+func (s *reportsScreen) onTitle(category string) {
+	if s.project.filter.SortBy == category {
+		s.sort(engine.FileOrder, "")
+		return
+	}
+	s.detail.highlight(category)
+	s.sort(max(s.project.filter.Order, engine.HighestScore), category)
+}
+
+func (s *reportsScreen) sort(order engine.Order, category string) {
+	if order == engine.FileOrder {
+		category = ""
+	}
+	s.project.filter.Order, s.project.filter.SortBy = order, category
+	s.order.set(orders, int(order))
+	s.table.MarkSorted(category)
 	s.finder.request()
 }
 
@@ -177,7 +201,7 @@ func (s *reportsScreen) showCount() {
 	} else if receipt.Empty > 0 {
 		text = fmt.Sprintf("%s and %s with no text", counted(receipt.Reports, "report"), number(receipt.Empty))
 	}
-	s.count.SetText(dotted(text, "a filled score means yes"))
+	s.count.SetText(dotted(text, "filled means yes", "! needs review", "? lists the keys"))
 	s.empty.SetText("")
 	if len(s.keys) == 0 {
 		s.empty.SetText("No report matches this search and filter.")

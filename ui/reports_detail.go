@@ -1,13 +1,14 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
 
 	"radlabel/engine"
 	"radlabel/engine/report"
@@ -26,7 +27,8 @@ type reportDetail struct {
 
 	key      engine.Key
 	entry    engine.Entry
-	category int // index into bars
+	search   string // whose hits are outlined
+	category int    // index into bars
 
 	title, facts, legend *widgets.Text
 	review               *notice
@@ -35,7 +37,7 @@ type reportDetail struct {
 	text                 *widgets.ReportText
 	criteriaTitle        *widgets.Text
 	criteria             *widgets.Text
-	criteriaScroll       *container.Scroll
+	definition           *fyne.Container // floats over the foot of the report
 	body                 *fyne.Container
 }
 
@@ -43,16 +45,17 @@ func newReportDetail(w *window) *reportDetail {
 	d := &reportDetail{
 		w: w, project: w.project, key: noReport, review: newNotice(theme.Notice),
 		title: widgets.NewLine("", widgets.Heading), facts: widgets.NewLine("", widgets.Caption.Aligned(fyne.TextAlignTrailing)),
-		legend: widgets.NewLine("", widgets.Caption), grid: container.NewGridWithColumns(3), text: widgets.NewReportText(),
-		criteriaTitle: widgets.NewLine("", widgets.Label), criteria: widgets.NewParagraph("", widgets.Caption),
+		legend: widgets.NewLine("", widgets.Caption), grid: widgets.Tiles(theme.Gap * 0.75), text: widgets.NewReportText(),
+		criteriaTitle: widgets.NewLine("", widgets.Strong), criteria: paragraph(""),
 	}
 	d.loader = repeater{jobs: d.project.jobs, prepare: d.load}
-	d.criteriaScroll = container.NewVScroll(widgets.Column(0, d.criteria))
+	d.text.OnMenu = d.showMenu
+	d.definition = widgets.Banner(theme.AccentTint, widgets.Column(2, d.criteriaTitle, d.criteria))
+	d.definition.Hide()
 	page := widgets.Card(theme.Gap*1.5, widgets.Column(theme.Gap,
 		widgets.Row(theme.Gap, widgets.Grow(d.title), widgets.Grow(widgets.AtLeast(200, 0, d.facts))),
 		d.review.box, widgets.Grow(d.text), d.legend))
-	d.body = widgets.Column(theme.Gap, widgets.Grow(page), d.grid,
-		widgets.Pad(theme.Gap/2, 0, widgets.Column(0, d.criteriaTitle, widgets.AtLeast(0, 54, d.criteriaScroll))))
+	d.body = widgets.Column(theme.Gap, widgets.Grow(widgets.OverFoot(page, d.definition)), d.grid)
 	d.body.Hide()
 	d.box = widgets.AtLeast(380, 0, d.body)
 	return d
@@ -61,7 +64,7 @@ func newReportDetail(w *window) *reportDetail {
 func (d *reportDetail) setCategories(categories []report.Category) {
 	d.bars, d.grid.Objects, d.category, d.entry = nil, nil, 0, engine.Entry{}
 	for _, c := range categories {
-		bar := widgets.NewScoreBar(c, func() { d.highlight(c.Name) })
+		bar := widgets.NewScoreBar(c, func() { d.highlight(c.Name) }, func(inside bool) { d.define(c, inside) })
 		d.bars = append(d.bars, bar)
 		d.grid.Add(bar)
 	}
@@ -89,10 +92,12 @@ func (d *reportDetail) load() work {
 }
 
 func (d *reportDetail) show(e engine.Entry) {
-	if d.body.Visible() && e.Key == d.entry.Key && len(e.Predictions) == len(d.entry.Predictions) {
+	filter := d.project.filter
+	if d.body.Visible() && e.Key == d.entry.Key && len(e.Predictions) == len(d.entry.Predictions) && filter.Search == d.search {
 		return // the reader keeps their place
 	}
-	d.entry = e
+	d.entry, d.search = e, filter.Search
+	d.definition.Hide()
 	d.title.SetText(e.ID)
 	facts := []string{"row " + number(e.Row)}
 	if e.Date != "" {
@@ -108,6 +113,7 @@ func (d *reportDetail) show(e engine.Entry) {
 	d.box.Refresh()
 	d.text.SetReport(e.Report)
 	d.showScores()
+	d.text.SetHits(filter.Hits(e.Text))
 }
 
 // reviewNote explains the reasons of the needs_review column.
@@ -123,7 +129,7 @@ func reviewNote(reasons []string) string {
 func (d *reportDetail) highlight(name string) {
 	if i := slices.IndexFunc(d.bars, func(b *widgets.ScoreBar) bool { return b.Category.Name == name }); i >= 0 {
 		d.category = i
-		d.criteriaScroll.ScrollToTop()
+		d.definition.Hide() // it would cover the words
 		d.showScores()
 	}
 }
@@ -133,7 +139,10 @@ func (d *reportDetail) onKey(key fyne.KeyName) {
 	switch {
 	case key == fyne.KeySpace:
 		d.text.TurnPage()
-	case step > 0 && len(d.bars) > 0:
+	case len(d.bars) == 0:
+	case key == fyne.KeyD:
+		d.define(d.bars[d.category].Category, !d.definition.Visible())
+	case step > 0:
 		d.highlight(d.bars[(d.category+step)%len(d.bars)].Category.Name)
 	}
 }
@@ -147,15 +156,33 @@ func (d *reportDetail) showScores() {
 		bar.Refresh()
 	}
 	d.legend.SetText(d.legendText())
-	if len(d.bars) == 0 {
-		return
+	if len(d.bars) > 0 && d.bars[d.category].Prediction != nil {
+		d.text.SetPrediction(*d.bars[d.category].Prediction)
 	}
-	bar := d.bars[d.category]
-	d.criteriaTitle.SetText(fmt.Sprintf("What counts as “%s”  ·  yes from %s", bar.Category.Title, widgets.Percent(bar.Category.Threshold)))
-	d.criteria.SetText(bar.Category.Criteria)
-	d.criteriaScroll.Refresh()
-	if bar.Prediction != nil {
-		d.text.SetPrediction(*bar.Prediction)
+}
+
+// define shows or hides what counts as a category.
+func (d *reportDetail) define(c report.Category, shown bool) {
+	d.criteriaTitle.Text = dotted(fmt.Sprintf("What counts as “%s”", c.Title), "yes from a score of "+widgets.Percent(c.Threshold))
+	d.criteria.Text = cmp.Or(c.Criteria, "This category has no written criteria.")
+	setVisible(d.definition, shown)
+	d.body.Refresh()
+}
+
+func (d *reportDetail) showMenu(_ int, at fyne.Position) {
+	title := "Copy"
+	if d.text.Selected() == "" {
+		title = "Copy the report"
+	}
+	menu := fyne.NewMenu("",
+		fyne.NewMenuItem(title, d.copyText),
+		fyne.NewMenuItem("Copy its ID", func() { fyne.CurrentApp().Clipboard().SetContent(d.entry.ID) }))
+	widget.ShowPopUpMenuAtPosition(menu, d.w.Canvas(), at)
+}
+
+func (d *reportDetail) copyText() {
+	if d.key != noReport {
+		fyne.CurrentApp().Clipboard().SetContent(cmp.Or(d.text.Selected(), d.entry.Text))
 	}
 }
 
@@ -170,7 +197,7 @@ func (d *reportDetail) legendText() string {
 	case bar.Prediction.Attention == nil:
 		return "This model does not mark words."
 	case bar.Prediction.Label:
-		return fmt.Sprintf("Amber marks the words behind “%s: yes”.", bar.Category.Title)
+		return fmt.Sprintf("Amber marks the words behind “%s: yes”. Choose a score to see its words.", bar.Category.Title)
 	default:
 		return fmt.Sprintf("Grey marks where the model looked for “%s”. Its answer is no.", bar.Category.Title)
 	}

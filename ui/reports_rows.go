@@ -59,7 +59,7 @@ func (c *rowCache) load() work {
 
 // scoreRow keeps only what the table shows, since a row stays in memory.
 func scoreRow(e engine.Entry) widgets.ScoreRow {
-	row := widgets.ScoreRow{ID: e.ID, Predictions: e.Predictions, Note: "not labelled yet"}
+	row := widgets.ScoreRow{ID: e.ID, Predictions: e.Predictions, Note: "not labelled yet", Flagged: len(e.Review) > 0}
 	if e.Text == "" {
 		row.Note = "no report text"
 	}

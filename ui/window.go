@@ -17,7 +17,7 @@ import (
 
 const (
 	programName = "RadLabel"
-	disclaimer  = "A research tool. Not a medical device."
+	disclaimer  = "A research tool.\nNot a medical device."
 )
 
 var icon = fyne.NewStaticResource("radlabel.png", resources.Icon)
@@ -26,14 +26,28 @@ var icon = fyne.NewStaticResource("radlabel.png", resources.Icon)
 type Options struct {
 	Model engine.ModelOptions
 	File  string // a spreadsheet or project to open; may be empty
+	// WorkArea gives the pixels of the screen that a window can use, or zeros. It is called once the app has started, and may be nil.
+	WorkArea func() (width, height int)
 }
 
 // Run shows the window until the user closes it. The error is from closing the project.
 func Run(app fyne.App, o Options) error {
 	w := newWindow(app, o, fyne.Do)
+	if o.WorkArea != nil {
+		app.Lifecycle().SetOnStarted(func() { w.fit(o.WorkArea()) })
+	}
 	w.CenterOnScreen()
 	w.ShowAndRun()
 	return w.shutDown()
+}
+
+// fit sizes the window to the screen, so that its foot and its title bar are in reach at any scale.
+func (w *window) fit(width, height int) {
+	if scale := w.Canvas().Scale(); width > 0 {
+		const frame, titleBar = 16, 44
+		w.Resize(fyne.NewSize(float32(width)/scale-frame, float32(height)/scale-titleBar).Min(fyne.NewSize(1440, 880)))
+		w.CenterOnScreen()
+	}
 }
 
 // screen is one page of the window.
@@ -84,6 +98,8 @@ type window struct {
 	stage   *fyne.Container // holds the current screen
 	warning *notice
 	status  *widgets.StatusBar
+
+	dialogKeys map[fyne.CanvasObject]func(fyne.KeyName) // by the dialog that they answer
 }
 
 func newWindow(app fyne.App, o Options, post func(func())) *window {
@@ -92,6 +108,7 @@ func newWindow(app fyne.App, o Options, post func(func())) *window {
 	w := &window{
 		Window: app.NewWindow(programName), jobs: newJobs(post), tabs: newTabs(),
 		stage: container.NewStack(), warning: newNotice(theme.Notice), status: widgets.NewStatusBar(),
+		dialogKeys: map[fyne.CanvasObject]func(fyne.KeyName){},
 	}
 	var buttons []fyne.CanvasObject
 	for _, t := range w.tabs {
@@ -104,8 +121,9 @@ func newWindow(app fyne.App, o Options, post func(func())) *window {
 	w.SetContent(widgets.Row(0, side, widgets.Grow(body)))
 	w.SetPadded(false)
 	w.SetMaster()
-	w.Resize(fyne.NewSize(1280, 680)) // fits a 1366x768 screen with its task bar
+	w.Resize(fyne.NewSize(1280, 680))
 	w.SetOnDropped(w.onDropped)
+	w.bindKeys()
 
 	w.loadModel(o.Model)
 	w.show(openTab)
@@ -151,13 +169,15 @@ func (w *window) update() {
 
 func (w *window) onDropped(_ fyne.Position, files []fyne.URI) {
 	switch {
-	case w.Canvas().Overlays().Top() != nil: // a question is waiting for its answer
+	case w.isAsking():
 	case len(files) == 1:
 		w.openFile(files[0].Path())
 	case len(files) > 1:
 		w.tell("One file at a time", "Drop a single spreadsheet or project.")
 	}
 }
+
+func (w *window) chooseInput() { w.chooseFile("Choose a spreadsheet or a project", w.openFile) }
 
 // openFile opens a project, or previews a spreadsheet.
 func (w *window) openFile(path string) {

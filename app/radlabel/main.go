@@ -21,7 +21,8 @@ func main() {
 	// Only `fyne package` reads FyneApp.toml, so what the program needs of it is repeated here.
 	app.SetMetadata(fyne.AppMetadata{ID: "org.radlabel.RadLabel", Name: "RadLabel", Migrations: map[string]bool{"fyneDo": true}})
 	command.FatalIfErrorf(ui.Run(app.New(), ui.Options{
-		File:  flags.File,
-		Model: engine.ModelOptions{Model: flags.Model, Device: flags.Device},
+		File:     flags.File,
+		WorkArea: workArea,
+		Model:    engine.ModelOptions{Model: flags.Model, Device: flags.Device},
 	}))
 }

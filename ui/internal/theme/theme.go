@@ -31,7 +31,6 @@ const (
 const (
 	Small   float32 = 12
 	Body    float32 = 14
-	Reading float32 = 15
 	Heading float32 = 17
 	Title   float32 = 24
 )
@@ -60,13 +59,13 @@ var palette = map[fyne.ThemeColorName][2]uint32{
 
 	fynetheme.ColorNameBackground:          {0xf5f7faff, 0x161b24ff},
 	fynetheme.ColorNameButton:              {0xdde4eeff, 0x2e3847ff},
-	fynetheme.ColorNameDisabled:            {0x8793a5ff, 0x6d7889ff},
+	fynetheme.ColorNameDisabled:            {0x98a3b3ff, 0x626d7eff},
 	fynetheme.ColorNameDisabledButton:      {0xe9edf4ff, 0x222a36ff},
 	fynetheme.ColorNameFocus:               {0x4f9bff66, 0x4f9bff66},
 	fynetheme.ColorNameHeaderBackground:    {0xf5f7faff, 0x242c39ff},
 	fynetheme.ColorNameHyperlink:           {0x1660c4ff, 0x6fb0ffff},
 	fynetheme.ColorNameInputBackground:     {0xebeff5ff, 0x29323fff},
-	fynetheme.ColorNameInputBorder:         {0xb4bfceff, 0x525e70ff},
+	fynetheme.ColorNameInputBorder:         {0x8793a5ff, 0x7d899bff},
 	fynetheme.ColorNameMenuBackground:      {0xffffffff, 0x29323fff},
 	fynetheme.ColorNameOverlayBackground:   {0xffffffff, 0x1d242fff},
 	fynetheme.ColorNamePlaceHolder:         {0x5f6c80ff, 0xa3aebfff},

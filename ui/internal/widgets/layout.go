@@ -18,21 +18,27 @@ func Row(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
 }
 
 // Grow marks an object of a Row or Column as one that shares the space left over.
-func Grow(content fyne.CanvasObject) *fyne.Container {
-	return container.New(growing{layout.NewStackLayout()}, content)
+func Grow(content fyne.CanvasObject) *fyne.Container { return GrowBy(1, content) }
+
+// GrowBy is Grow for an object that takes several shares.
+func GrowBy(shares float32, content fyne.CanvasObject) *fyne.Container {
+	return container.New(growing{layout.NewStackLayout(), shares}, content)
 }
 
 // stack lets a layout be embedded, which under its own name would hide its Layout method.
 type stack = fyne.Layout
 
-type growing struct{ stack }
+type growing struct {
+	stack
+	shares float32
+}
 
-func grows(object fyne.CanvasObject) bool {
-	c, ok := object.(*fyne.Container)
-	if ok {
-		_, ok = c.Layout.(growing)
+func shares(object fyne.CanvasObject) float32 {
+	if c, ok := object.(*fyne.Container); ok && c.Visible() {
+		g, _ := c.Layout.(growing)
+		return g.shares
 	}
-	return ok
+	return 0
 }
 
 type box struct {
@@ -60,11 +66,9 @@ func (b box) MinSize(objects []fyne.CanvasObject) fyne.Size {
 }
 
 func (b box) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	var growers, at float32
+	var allShares, at float32
 	for _, object := range objects {
-		if grows(object) && object.Visible() {
-			growers++
-		}
+		allShares += shares(object)
 		if b.vertical {
 			object.Resize(fyne.NewSize(size.Width, object.Size().Height))
 		}
@@ -76,8 +80,8 @@ func (b box) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 			continue
 		}
 		length := b.turn(object.MinSize()).Width
-		if grows(object) {
-			length += spare / growers
+		if own := shares(object); own > 0 {
+			length += spare * own / allShares
 		}
 		corner := b.turn(fyne.NewSize(at, 0))
 		object.Move(fyne.NewPos(corner.Width, corner.Height))
@@ -116,7 +120,57 @@ func (c centred) MinSize(objects []fyne.CanvasObject) fyne.Size { return objects
 
 func (c centred) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	width := min(c.width, size.Width)
-	objects[0].Resize(fyne.NewSize(width, objects[0].Size().Height)) // a paragraph knows its height only once it has its width
-	height := objects[0].MinSize().Height
+	height := heightAt(width, objects[0])
 	area{(size.Width - width) / 2, max(size.Height-height, 0) / 2, width, height}.place(objects[0])
+}
+
+// Tiles sets objects of one size in as few rows as their least width allows, and fills those rows evenly.
+func Tiles(gap float32) *fyne.Container { return container.New(&tiles{gap: gap, rows: 1}) }
+
+type tiles struct {
+	gap  float32
+	rows int // at the last layout
+}
+
+func (t *tiles) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	if len(objects) == 0 {
+		return fyne.Size{}
+	}
+	least := objects[0].MinSize()
+	return fyne.NewSize(least.Width, float32(t.rows)*(least.Height+t.gap)-t.gap)
+}
+
+func (t *tiles) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	if len(objects) == 0 || size.Width <= 0 {
+		return
+	}
+	least, n := objects[0].MinSize(), len(objects)
+	fit := max(int((size.Width+t.gap)/(least.Width+t.gap)), 1)
+	t.rows = (n + fit - 1) / fit
+	columns := (n + t.rows - 1) / t.rows
+	step := fyne.NewSize((size.Width+t.gap)/float32(columns), least.Height+t.gap)
+	for i, object := range objects {
+		area{float32(i%columns) * step.Width, float32(i/columns) * step.Height, step.Width - t.gap, least.Height}.place(object)
+	}
+}
+
+// OverFoot floats one object over the foot of another, and takes no space for it.
+func OverFoot(content, floating fyne.CanvasObject) *fyne.Container {
+	return container.New(overFoot{}, content, floating)
+}
+
+type overFoot struct{}
+
+func (overFoot) MinSize(objects []fyne.CanvasObject) fyne.Size { return objects[0].MinSize() }
+
+func (overFoot) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	whole(size).place(objects[0])
+	height := heightAt(size.Width, objects[1])
+	area{0, size.Height - height, size.Width, height}.place(objects[1])
+}
+
+// heightAt gives an object its width first, since a paragraph knows its height only then.
+func heightAt(width float32, object fyne.CanvasObject) float32 {
+	object.Resize(fyne.NewSize(width, object.Size().Height))
+	return object.MinSize().Height
 }

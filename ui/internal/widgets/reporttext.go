@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	reportLineHeight = 24
+	reportLineHeight = 22
 	sectionMargin    = 118 // wide enough for RECOMMENDATION
 
 	// Shares of the strongest word's weight: below the first a word is left plain, and from the second it is underlined.
@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	reading     = Style{Size: theme.Reading, Color: theme.Ink}
+	reading     = Body
 	sectionName = Style{Size: 10.5, Color: theme.Muted, Bold: true}
 )
 
@@ -33,10 +33,14 @@ var (
 // Only the lines in view are drawn.
 type ReportText struct {
 	widget.BaseWidget
+	// OnMenu is called for a right click, with the place in the text and the place in the window. It may be nil.
+	OnMenu func(offset int, at fyne.Position)
 
 	report     report.Report
 	prediction report.Prediction
 	strongest  report.Highlight
+	selected   report.Span
+	hits       []report.Span
 
 	lines  []line
 	width  float32 // what lines were broken for
@@ -48,7 +52,7 @@ type ReportText struct {
 func NewReportText() *ReportText {
 	t := &ReportText{}
 	t.page = container.New(pageLayout{t})
-	t.scroll = container.NewVScroll(t.page)
+	t.scroll = container.NewVScroll(newPaper(t))
 	t.scroll.OnScrolled = func(fyne.Position) { t.drawPage() }
 	t.ExtendBaseWidget(t)
 	return t
@@ -56,7 +60,8 @@ func NewReportText() *ReportText {
 
 // SetReport shows a report from its start, with no highlights.
 func (t *ReportText) SetReport(r report.Report) {
-	t.report, t.prediction = r, report.Prediction{}
+	t.report, t.prediction, t.selected = r, report.Prediction{}, report.Span{}
+	t.hits = nil
 	t.breakLines()
 	t.scrollTo(0)
 }
@@ -64,18 +69,31 @@ func (t *ReportText) SetReport(r report.Report) {
 // SetPrediction highlights the words behind a prediction, and brings the strongest into view if the answer is yes.
 func (t *ReportText) SetPrediction(p report.Prediction) {
 	t.prediction = p
-	offset := t.scroll.Offset.Y
 	if len(p.Attention) > 0 {
 		t.strongest = slices.MaxFunc(p.Attention, func(a, b report.Highlight) int { return cmp.Compare(a.Weight, b.Weight) })
-		i := sort.Search(len(t.lines), func(i int) bool { return t.lines[i].End > t.strongest.Start })
-		if p.Label && i < len(t.lines) {
-			top, height := t.lines[i].top*reportLineHeight, t.Size().Height
-			if top < offset || top+reportLineHeight > offset+height {
-				offset = top - height/2
-			}
+		if p.Label {
+			t.reveal(t.strongest.Start)
 		}
 	}
-	t.scrollTo(offset)
+	t.drawPage()
+}
+
+// SetHits outlines the words that a search found, which are in order, and brings the first into view.
+func (t *ReportText) SetHits(hits []report.Span) {
+	if t.hits = hits; len(hits) > 0 {
+		t.reveal(hits[0].Start)
+	}
+	t.drawPage()
+}
+
+// reveal scrolls to a place in the text, unless it is in view.
+func (t *ReportText) reveal(offset int) {
+	if i := sort.Search(len(t.lines), func(i int) bool { return t.lines[i].End > offset }); i < len(t.lines) {
+		top, height := t.lines[i].top*reportLineHeight, t.Size().Height
+		if top < t.scroll.Offset.Y || top+reportLineHeight > t.scroll.Offset.Y+height {
+			t.scrollTo(top - height/2)
+		}
+	}
 }
 
 // TurnPage scrolls down by one view, or from the end back to the start.
@@ -130,7 +148,7 @@ func (t *ReportText) height() float32 {
 }
 
 func (t *ReportText) scrollTo(offset float32) {
-	t.page.Resize(fyne.NewSize(t.width, max(t.height(), t.Size().Height)))
+	t.scroll.Content.Resize(fyne.NewSize(t.width, max(t.height(), t.Size().Height)))
 	t.scroll.Offset.Y = max(min(offset, t.height()-t.Size().Height), 0)
 	t.scroll.Refresh()
 	t.drawPage()
@@ -157,7 +175,7 @@ func (t *ReportText) drawLine(l line) []fyne.CanvasObject {
 	if l.unread {
 		style.Color = theme.Muted
 	}
-	objects := append(t.drawHighlights(l, row), row.writeWhole(t.report.Text[l.Start:l.End], style))
+	objects := append(slices.Concat(t.drawHighlights(l, row), t.drawHits(l, row), t.drawSelection(l, row)), row.writeWhole(t.report.Text[l.Start:l.End], style))
 	if l.section != "" {
 		margin := area{0, row.y + 1, sectionMargin - theme.Gap, reportLineHeight}
 		objects = append(objects, margin.write(strings.ToUpper(l.section), sectionName))
@@ -181,15 +199,33 @@ func (t *ReportText) drawHighlights(l line, row area) []fyne.CanvasObject {
 			continue
 		}
 		share := h.Weight / t.strongest.Weight
-		left := reading.width(t.report.Text[l.Start:max(h.Start, l.Start)])
-		right := reading.width(t.report.Text[l.Start:min(h.End, l.End)])
-		word := area{row.x + left, row.y, right - left, row.height}
+		word := t.areaOf(h.Span, l, row)
 		objects = append(objects, word.inset(-1.5, 1).fill(theme.Faded(color, faintestStrength+(1-faintestStrength)*share), 3))
 		if t.prediction.Label && share >= underlinedShare {
 			objects = append(objects, area{word.x, word.y + word.height - 3, word.width, 1.5}.fill(theme.Color(theme.Ink), 0))
 		}
 	}
 	return objects
+}
+
+func (t *ReportText) drawHits(l line, row area) (objects []fyne.CanvasObject) {
+	first := sort.Search(len(t.hits), func(i int) bool { return t.hits[i].End > l.Start })
+	for _, hit := range t.hits[first:] {
+		if hit.Start >= l.End {
+			break
+		}
+		outline := t.areaOf(hit, l, row).inset(-2, 0).fill(theme.Faded(theme.Accent, 0.08), 4)
+		outline.StrokeColor, outline.StrokeWidth = theme.Color(theme.Accent), 1.5
+		objects = append(objects, outline)
+	}
+	return objects
+}
+
+// areaOf returns the part of a line's row that a span covers. The two must overlap.
+func (t *ReportText) areaOf(s report.Span, l line, row area) area {
+	left := reading.width(t.report.Text[l.Start:max(s.Start, l.Start)])
+	right := reading.width(t.report.Text[l.Start:min(s.End, l.End)])
+	return area{row.x + left, row.y, right - left, row.height}
 }
 
 // pageLayout makes the page as tall as the whole report, though it holds only the lines in view.

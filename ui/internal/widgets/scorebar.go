@@ -31,13 +31,14 @@ type ScoreBar struct {
 	Prediction *report.Prediction // nil while there is none
 	Chosen     bool
 	OnTapped   func()
+	OnHovered  func(inside bool)
 
 	hovered bool
 }
 
 // NewScoreBar returns a bar with no score yet.
-func NewScoreBar(category report.Category, onTapped func()) *ScoreBar {
-	b := &ScoreBar{Category: category, OnTapped: onTapped}
+func NewScoreBar(category report.Category, onTapped func(), onHovered func(inside bool)) *ScoreBar {
+	b := &ScoreBar{Category: category, OnTapped: onTapped, OnHovered: onHovered}
 	b.ExtendBaseWidget(b)
 	return b
 }
@@ -49,23 +50,23 @@ func (b *ScoreBar) Tapped(*fyne.PointEvent) { b.OnTapped() }
 func (b *ScoreBar) Cursor() desktop.Cursor { return desktop.PointerCursor }
 
 // MouseIn implements desktop.Hoverable.
-func (b *ScoreBar) MouseIn(*desktop.MouseEvent) {
-	b.hovered = true
-	b.Refresh()
-}
+func (b *ScoreBar) MouseIn(*desktop.MouseEvent) { b.hover(true) }
 
 // MouseMoved implements desktop.Hoverable.
 func (b *ScoreBar) MouseMoved(*desktop.MouseEvent) {}
 
 // MouseOut implements desktop.Hoverable.
-func (b *ScoreBar) MouseOut() {
-	b.hovered = false
+func (b *ScoreBar) MouseOut() { b.hover(false) }
+
+func (b *ScoreBar) hover(inside bool) {
+	b.hovered = inside
 	b.Refresh()
+	b.OnHovered(inside)
 }
 
 // CreateRenderer implements fyne.Widget.
 func (b *ScoreBar) CreateRenderer() fyne.WidgetRenderer {
-	return &drawing{owner: b, draw: b.draw, minSize: fixedSize(112, 52)}
+	return &drawing{owner: b, draw: b.draw, minSize: fixedSize(98, 62)}
 }
 
 func (b *ScoreBar) draw(size fyne.Size) []fyne.CanvasObject {
@@ -77,26 +78,23 @@ func (b *ScoreBar) draw(size fyne.Size) []fyne.CanvasObject {
 	case b.hovered:
 		frame.FillColor = theme.Color(theme.Hover)
 	}
-	inside := whole(size).inset(10, 6)
-	title := area{inside.x, inside.y, inside.width, inside.height / 2}
+	row := area{9, 6, size.Width - 16, 19}
 	yes := b.Prediction != nil && b.Prediction.Label
-	objects := []fyne.CanvasObject{frame, title.write(b.Category.Title, Style{Size: 13, Color: theme.Ink, Bold: yes})}
-	below := title
-	below.y += title.height
-	return append(objects, b.drawScore(below)...)
+	objects := []fyne.CanvasObject{frame, row.write(b.Category.Title, Style{Size: 13, Color: theme.Ink, Bold: yes})}
+	row.y += row.height
+	return append(objects, b.drawScore(row)...)
 }
 
 func (b *ScoreBar) drawScore(row area) []fyne.CanvasObject {
 	if b.Prediction == nil {
 		return []fyne.CanvasObject{row.write("No score", Caption)}
 	}
-	answer, style := "No ", Caption
+	answer, style := "No  ", Caption
 	if b.Prediction.Label {
-		answer, style = "Yes ", Style{Size: theme.Small, Color: theme.Accent, Bold: true}
+		answer, style = "Yes  ", Style{Size: theme.Small, Color: theme.Accent, Bold: true}
 	}
-	const answerWidth = 62
-	bar := area{row.x + answerWidth, row.y + row.height/2 - 3, row.width - answerWidth, 6}
-	threshold := area{bar.x + bar.width*float32(b.Category.Threshold), bar.y - 3, 1, bar.height + 6}
+	bar := area{row.x, row.y + row.height + 3, row.width - 2, 5}
+	threshold := area{bar.x + bar.width*float32(b.Category.Threshold), bar.y - 2, 1, bar.height + 4}
 	return append(bar.meter(b.Prediction.Score, style.Color),
 		threshold.fill(theme.Color(theme.Muted), 0), row.write(answer+Percent(b.Prediction.Score), style))
 }

@@ -1,8 +1,11 @@
 package widgets
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
 	"radlabel/engine/report"
@@ -11,8 +14,8 @@ import (
 
 const (
 	tableRowHeight = 28
-	leastIDWidth   = 96
-	leastScoreCell = 46
+	leastIDWidth   = 90
+	leastScoreCell = 44
 	mostScoreCell  = 80
 )
 
@@ -21,6 +24,7 @@ type ScoreRow struct {
 	ID          string
 	Predictions []report.Prediction // in the order of the table's categories
 	Note        string              // shown in place of scores when there are none
+	Flagged     bool                // it needs review
 }
 
 // ScoreTable lists reports with their scores. It asks only for the rows in view.
@@ -30,9 +34,14 @@ type ScoreTable struct {
 	OnChosen func(row int)
 	// OnKey is called with every other key.
 	OnKey func(fyne.KeyName)
+	// OnRune is called with each character that is typed.
+	OnRune func(rune)
+	// OnScore is called for a click on a score, after its row has been chosen, and OnTitle for one on a column's title.
+	OnScore, OnTitle func(category string)
 
 	categories []report.Category
 	chosen     int
+	sorted     string // the category whose title is marked
 	header     *tableHeader
 }
 
@@ -47,8 +56,9 @@ func NewScoreTable(length func() int, row func(int) ScoreRow) *ScoreTable {
 		return r
 	}
 	t.UpdateItem = func(i widget.ListItemID, item fyne.CanvasObject) {
-		item.(*tableRow).ScoreRow = row(i)
-		item.Refresh()
+		r := item.(*tableRow)
+		r.index, r.ScoreRow = i, row(i)
+		r.Refresh()
 	}
 	t.OnSelected = func(i widget.ListItemID) {
 		t.chosen = i
@@ -70,6 +80,12 @@ func (t *ScoreTable) SetCategories(categories []report.Category) {
 	t.categories = categories
 	t.header.Refresh()
 	t.Refresh()
+}
+
+// MarkSorted marks the title of the category that the rows are sorted by, or none for "".
+func (t *ScoreTable) MarkSorted(category string) {
+	t.sorted = category
+	t.header.Refresh()
 }
 
 // Mark shows a row as the chosen one, or none for -1, without scrolling to it or calling OnChosen.
@@ -111,6 +127,18 @@ func (t *ScoreTable) TypedKey(event *fyne.KeyEvent) {
 	t.OnKey(event.Name)
 }
 
+// TypedRune implements fyne.Focusable.
+func (t *ScoreTable) TypedRune(r rune) { t.OnRune(r) }
+
+// tapColumn calls back with the category at x in a row of that size, if there is one.
+func (t *ScoreTable) tapColumn(x float32, size fyne.Size, onCategory func(string)) {
+	fyne.CurrentApp().Driver().CanvasForObject(t).Focus(t)
+	_, cells := t.columns(size)
+	if i := slices.IndexFunc(cells, func(a area) bool { return a.x <= x && x < a.x+a.width }); i >= 0 {
+		onCategory(t.categories[i].Name)
+	}
+}
+
 // columns divides a row into the ID's area and one for each category.
 func (t *ScoreTable) columns(size fyne.Size) (id area, scores []area) {
 	n := float32(len(t.categories))
@@ -132,6 +160,12 @@ func (h *tableHeader) CreateRenderer() fyne.WidgetRenderer {
 	return &drawing{owner: h, draw: h.draw, minSize: fixedSize(leastIDWidth+6*leastScoreCell, 40)}
 }
 
+func (h *tableHeader) Cursor() desktop.Cursor { return desktop.PointerCursor }
+
+func (h *tableHeader) Tapped(e *fyne.PointEvent) {
+	h.table.tapColumn(e.Position.X, h.Size(), h.table.OnTitle)
+}
+
 func (h *tableHeader) draw(size fyne.Size) []fyne.CanvasObject {
 	rule := area{0, size.Height - 1, size.Width, 1}.fill(theme.Color(theme.Rule), 0)
 	if h.focused {
@@ -140,7 +174,12 @@ func (h *tableHeader) draw(size fyne.Size) []fyne.CanvasObject {
 	id, cells := h.table.columns(size)
 	objects := []fyne.CanvasObject{rule, id.write("Report", Label)}
 	for i, cell := range cells {
-		objects = append(objects, drawColumnTitle(h.table.categories[i].Title, cell.inset(1, 4))...)
+		category := h.table.categories[i]
+		if category.Name == h.table.sorted {
+			objects = append(objects, cell.inset(0, 3).fill(theme.Color(theme.AccentTint), 6),
+				area{cell.x + 4, size.Height - 3, cell.width - 8, 3}.fill(theme.Color(theme.Accent), 0))
+		}
+		objects = append(objects, drawColumnTitle(category.Title, cell.inset(0, 5))...)
 	}
 	return objects
 }
@@ -148,8 +187,8 @@ func (h *tableHeader) draw(size fyne.Size) []fyne.CanvasObject {
 // drawColumnTitle uses a second line for a title that does not fit on one and has a space to break at.
 func drawColumnTitle(title string, cell area) []fyne.CanvasObject {
 	style := Style{Size: 11, Color: theme.Muted, Bold: true, Align: fyne.TextAlignCenter}
-	if cell.width < 58 {
-		style.Size = 9
+	for style.Size > 8 && style.width("Abnormal") > cell.width { // the same for every column
+		style.Size--
 	}
 	lines := wrap(title, cell.width, style.width)
 	if len(lines) < 2 || lines[0].End == lines[1].Start {
@@ -165,6 +204,12 @@ type tableRow struct {
 	widget.BaseWidget
 	ScoreRow
 	table *ScoreTable
+	index int
+}
+
+func (r *tableRow) Tapped(e *fyne.PointEvent) {
+	r.table.Select(r.index)
+	r.table.tapColumn(e.Position.X, r.Size(), r.table.OnScore)
 }
 
 func (r *tableRow) CreateRenderer() fyne.WidgetRenderer {
@@ -173,7 +218,15 @@ func (r *tableRow) CreateRenderer() fyne.WidgetRenderer {
 
 func (r *tableRow) draw(size fyne.Size) []fyne.CanvasObject {
 	id, cells := r.table.columns(size)
-	objects := []fyne.CanvasObject{id.write(r.ID, Style{Size: 13, Color: theme.Ink})}
+	var objects []fyne.CanvasObject
+	if r.Flagged {
+		const side = 14
+		id.width -= side
+		flag := area{id.x + min(gridText.width(r.ID)+5, id.width), (size.Height - side) / 2, side, side}
+		objects = append(objects, flag.fill(theme.Color(theme.Evidence), side/2),
+			flag.writeWhole("!", Style{Size: 11, Color: theme.Ink, Bold: true, Align: fyne.TextAlignCenter}))
+	}
+	objects = append(objects, id.write(r.ID, gridText))
 	quiet := Caption.Aligned(fyne.TextAlignCenter)
 	if len(r.Predictions) != len(cells) {
 		rest := area{id.x + id.width, 0, size.Width - id.x - id.width, size.Height}
@@ -183,7 +236,7 @@ func (r *tableRow) draw(size fyne.Size) []fyne.CanvasObject {
 		style := quiet
 		if p.Label {
 			style.Color, style.Bold = theme.OnAccent, true
-			pill := cells[i].inset(max((cells[i].width-50)/2, 2), 3)
+			pill := cells[i].inset(max((cells[i].width-46)/2, 2), 4)
 			objects = append(objects, pill.fill(theme.Color(theme.Accent), pill.height/2))
 		}
 		objects = append(objects, cells[i].write(Percent(p.Score), style))

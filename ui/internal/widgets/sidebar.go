@@ -21,6 +21,6 @@ func SideBar(logo fyne.Resource, name, footnote string, tabs ...fyne.CanvasObjec
 	column := Column(theme.Gap/2,
 		Pad(theme.Gap/2, theme.Gap*1.5, Row(theme.Gap, image, Grow(NewLine(name, Heading)))),
 		Grow(Column(theme.Gap/2, tabs...)),
-		Pad(theme.Gap, theme.Gap/2, NewParagraph(footnote, Caption)))
+		Pad(theme.Gap*0.75, theme.Gap/2, NewParagraph(footnote, Caption)))
 	return (&backdrop{color: theme.Chrome}).behind(Pad(theme.Gap, theme.Gap/2, AtLeast(136, 0, column)))
 }

@@ -21,6 +21,7 @@ var (
 	Title   = Style{Size: theme.Title, Color: theme.Ink, Bold: true}
 	Heading = Style{Size: theme.Heading, Color: theme.Ink, Bold: true}
 	Body    = Style{Size: theme.Body, Color: theme.Ink}
+	Strong  = Style{Size: theme.Body, Color: theme.Ink, Bold: true}
 	Quiet   = Style{Size: theme.Body, Color: theme.Muted}
 	Caption = Style{Size: theme.Small, Color: theme.Muted}
 	Label   = Style{Size: theme.Small, Color: theme.Muted, Bold: true}
