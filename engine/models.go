@@ -1,11 +1,11 @@
 package engine
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"radlabel/engine/internal/model"
+	"radlabel/engine/internal/wholefile"
 	"radlabel/engine/report"
 	"radlabel/resources"
 )
@@ -62,40 +63,60 @@ func modelPath(name string) string {
 	return name
 }
 
-func readModelFile(name string) ([]byte, error) {
-	path := modelPath(name)
+// modelFile is an open model file.
+type modelFile struct {
+	*io.SectionReader
+	io.Closer
+}
+
+func openModel(name string) (modelFile, error) {
+	path, open := modelPath(name), func(path string) (fs.File, error) { return os.Open(path) }
 	if path == "" {
-		return resources.Models.ReadFile("models/" + compactName + modelExtension)
+		path, open = "models/"+compactName+modelExtension, resources.Models.Open
+	} else if err := checkModelPath(name, path); err != nil {
+		return modelFile{}, err
 	}
-	info, err := os.Stat(path)
+	file, err := open(path)
+	if err != nil {
+		return modelFile{}, fileError("read the model", path, err)
+	}
+	info, err := file.Stat()
+	content, ok := file.(io.ReaderAt)
+	if err != nil || !ok {
+		return modelFile{}, errors.Join(fmt.Errorf("cannot read the model %s", path), err, file.Close())
+	}
+	return modelFile{io.NewSectionReader(content, 0, info.Size()), file}, nil
+}
+
+func checkModelPath(name, path string) error {
+	info, err := wholefile.Stat(path)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case missing && name == biobertName:
-		return nil, errors.New("BioBERT is not set up on this computer: run `radlabel-cli model setup biobert`, " +
+		return errors.New("BioBERT is not set up on this computer: run `radlabel-cli model setup biobert`, " +
 			"or bring biobert.radmodel from another computer and run `radlabel-cli model import` on it")
 	case missing:
-		return nil, fmt.Errorf("there is no model %s: `radlabel-cli model list` shows those on this computer", name)
-	case err != nil:
-		return nil, fmt.Errorf("the model cannot be read: %w", err)
-	case !info.Mode().IsRegular() || info.Size() > maxModelBytes:
-		return nil, fmt.Errorf("%s is not a model: a model is one %s file of at most 4 GB", name, modelExtension)
+		return fmt.Errorf("there is no model %s: `radlabel-cli model list` shows those on this computer", name)
+	case err == nil && info.Size() > maxModelBytes:
+		err = errors.New("it is larger than 4 GB")
 	}
-	return os.ReadFile(path)
+	return fileError("read the model", path, err)
 }
 
 func loadModel(name string) (*model.Model, ModelInfo, error) {
-	content, err := readModelFile(name)
+	file, err := openModel(name)
 	if err != nil {
 		return nil, ModelInfo{}, err
 	}
-	m, err := model.Read(bytes.NewReader(content), int64(len(content)))
+	defer file.Close()
+	m, err := model.Read(file, file.Size())
+	hash := sha256.New()
+	if err == nil {
+		_, err = io.Copy(hash, file)
+	}
 	if err != nil {
-		return nil, ModelInfo{}, fmt.Errorf("the model %s cannot be used: %w", name, err)
+		return nil, ModelInfo{}, fileError("use the model", name, err)
 	}
-	info := ModelInfo{Name: m.Name, Hash: fmt.Sprintf("%x", sha256.Sum256(content))}
-	for _, c := range m.Categories {
-		info.Categories = append(info.Categories, c.Category)
-	}
-	return m, info, nil
+	return m, ModelInfo{Name: m.Name, Hash: fmt.Sprintf("%x", hash.Sum(nil)), Categories: m.Definitions()}, nil
 }
 
 // modelName is the name of a model that is written to path.
@@ -107,5 +128,6 @@ func builtInCategories() (categories []report.Category, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return categories, json.Unmarshal(content, &categories)
+	err = json.Unmarshal(content, &categories)
+	return categories, err
 }

@@ -15,7 +15,13 @@ import (
 
 // verbs lists the commands. Each has a method Run, which may ask for a context.Context and a *console.
 type verbs struct {
-	Label labelVerb `cmd:"" help:"Label the reports of a spreadsheet."`
+	Label    labelVerb    `cmd:"" help:"Label the reports of a spreadsheet."`
+	Sections sectionsVerb `cmd:"" help:"Split the reports of a spreadsheet into sections."`
+	Train    trainVerb    `cmd:"" help:"Train a model on the labels in a spreadsheet."`
+	Compare  compareVerb  `cmd:"" help:"Train and score the four architectures on the labels in a spreadsheet."`
+	Model    modelVerb    `cmd:"" help:"List, fetch, import, export and set up models."`
+	Bench    benchVerb    `cmd:"" help:"Measure how fast this computer labels."`
+	Doctor   doctorVerb   `cmd:"" help:"Check that everything works on this computer."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

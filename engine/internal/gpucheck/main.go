@@ -57,7 +57,7 @@ func check(ctx context.Context, choice string, duration time.Duration) error {
 		for _, d := range []*device.Device{exact, fast} {
 			c := checker{d, reference, m}
 			fmt.Printf("\n%d layers of width %d, exact: %t\n", size.Layers, size.Hidden, d.Exact)
-			failures = errors.Join(failures, c.labelling(ctx), c.training(), c.speed(ctx, duration))
+			failures = errors.Join(failures, c.labelling(ctx), c.training(ctx), c.speed(ctx, duration))
 		}
 	}
 	return failures
@@ -92,14 +92,14 @@ func (c checker) labelling(ctx context.Context) error {
 	})
 }
 
-func (c checker) training() error {
+func (c checker) training(ctx context.Context) error {
 	return c.compare("losses of five training steps", func(d *device.Device) ([]float64, error) {
 		recipe, err := train.NewRecipe(train.Full, train.Attention, c.model.Encoders[0].Size.Hidden)
 		if err != nil {
 			return nil, err
 		}
 		recipe.Embeddings = true
-		losses, _, err := train.Trial(d, c.model, recipe, mixedLengths(), 5)
+		losses, _, err := train.Trial(ctx, d, c.model, recipe, mixedLengths(), 5)
 		return losses, err
 	})
 }
@@ -133,7 +133,7 @@ func (c checker) speed(ctx context.Context, duration time.Duration) error {
 	if err != nil {
 		return err
 	}
-	_, training, err := train.Trial(c.device, c.model, recipe, slices.Repeat([]int{tokens}, batch), 13)
+	_, training, err := train.Trial(ctx, c.device, c.model, recipe, slices.Repeat([]int{tokens}, batch), 12)
 	if err != nil {
 		return err
 	}

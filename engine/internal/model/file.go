@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 // A model file is a zip of two entries, stored without compression, whose
@@ -117,10 +118,11 @@ func readManifest(file io.ReaderAt, size int64) (*Model, *zip.Reader, error) {
 	}
 	described := manifest{Model: &Model{}}
 	err = json.Unmarshal(content, &described)
+	astray := func(h Head) bool { return h.Encoder < 0 || h.Encoder >= len(described.Encoders) }
 	switch {
 	case described.Format > FormatVersion: // A later version's fields need not fit.
 		return nil, nil, ErrNewer
-	case err != nil || described.Format < 1:
+	case err != nil || described.Format < 1 || slices.ContainsFunc(described.Heads(), astray):
 		return nil, nil, errNotAModel
 	}
 	return described.Model, archive, nil

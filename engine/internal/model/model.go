@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"radlabel/engine/internal/metrics"
@@ -101,6 +102,14 @@ type Scores struct {
 	AUC *float64 `json:"auc"` // nil unless there were reports of both kinds
 }
 
+// Area returns the AUC, or NaN if there is none.
+func (s Scores) Area() float64 {
+	if s.AUC == nil {
+		return math.NaN()
+	}
+	return *s.AUC
+}
+
 // Limits on what a file may describe, far above any real BERT.
 const (
 	maxLayers    = 96
@@ -123,7 +132,7 @@ func (m *Model) check() error {
 		switch {
 		case c.Name == "" || m.Index(c.Name) != i:
 			return errors.New("its categories do not each have a name of their own")
-		case h.Encoder < 0 || h.Encoder >= len(m.Encoders) || h.Layer < 0 || h.Layer > m.Encoders[h.Encoder].Size.Layers:
+		case h.Layer < 0 || h.Layer > m.Encoders[h.Encoder].Size.Layers:
 			return fmt.Errorf("%s reads a layer that is not there", c.Name)
 		case !slices.Contains([]string{PoolAttention, PoolCLS, PoolMean}, h.Pooling):
 			return fmt.Errorf("%s has the unknown pooling %q", c.Name, h.Pooling)
@@ -161,6 +170,34 @@ func (m *Model) Heads() []Head {
 		heads[i] = c.Head
 	}
 	return heads
+}
+
+// Definitions returns each category's question.
+func (m *Model) Definitions() []report.Category {
+	definitions := make([]report.Category, len(m.Categories))
+	for i, c := range m.Categories {
+		definitions[i] = c.Category
+	}
+	return definitions
+}
+
+// Inherit starts m's new heads from those that base has for the same
+// categories, of the same shape and on the same encoder, so that a few labels add to
+// what a head knows. Every category's record then names what the encoder learnt from.
+func (m *Model) Inherit(base *Model) {
+	for i := range m.Categories {
+		c := &m.Categories[i]
+		for _, old := range base.Categories {
+			if !maps.Equal(m.Encoders[c.Head.Encoder].Weights, base.Encoders[old.Head.Encoder].Weights) {
+				continue
+			}
+			unnamed := slices.DeleteFunc(slices.Clone(old.Training.Data), func(s string) bool { return slices.Contains(c.Training.Data, s) })
+			c.Training.Data = slices.Concat(c.Training.Data, unnamed)
+			if h := old.Head; old.Name == c.Name && h.Layer == c.Head.Layer && h.Pooling == c.Head.Pooling && h.Width == c.Head.Width && slices.Equal(h.Inner, c.Head.Inner) {
+				c.Head.Weights = h.Weights
+			}
+		}
+	}
 }
 
 // With returns m with other's categories in place of those of the same name,

@@ -1,7 +1,10 @@
 package train
 
 import (
+	"cmp"
+	"context"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"radlabel/engine/internal/device"
@@ -9,9 +12,9 @@ import (
 )
 
 // Trial takes steps on one batch of made-up reports with these lengths in tokens.
-// It returns each step's loss, and the tokens a second after the first three steps.
-func Trial(d *device.Device, m *model.Model, recipe Recipe, lengths []int, steps int) (losses []float64, speed float64, err error) {
-	const warmUp = 3
+// It returns each step's loss, and the tokens a second after the first half of them.
+func Trial(ctx context.Context, d *device.Device, m *model.Model, recipe Recipe, lengths []int, steps int) (losses []float64, speed float64, err error) {
+	warmUp := steps / 2
 	t, err := newTrainer(d, m, recipe, nil)
 	if err != nil {
 		return nil, 0, err
@@ -24,12 +27,26 @@ func Trial(d *device.Device, m *model.Model, recipe Recipe, lengths []int, steps
 			start = time.Now()
 		}
 		loss, err := t.step(batch, i+1, 0.1)
-		if err != nil {
+		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, 0, err
 		}
 		losses = append(losses, loss)
 	}
 	return losses, float64((steps-warmUp)*tokensIn(batch)) / time.Since(start).Seconds(), nil
+}
+
+// Speed returns the tokens a second at which an encoder of that size would train on the corpus.
+func Speed(ctx context.Context, d *device.Device, size model.Size, recipe Recipe) (float64, error) {
+	// An epoch is mostly single sentences, with a few whole reports.
+	lengths, steps := append(slices.Repeat([]int{22}, 18), 90, 150, 300), 2
+	if d.GPU {
+		steps = 20
+	}
+	for i := range lengths {
+		lengths[i] = min(lengths[i], size.Positions)
+	}
+	_, speed, err := Trial(ctx, d, model.Random(size), recipe, lengths, steps)
+	return speed, err
 }
 
 func madeUp(m *model.Model, lengths []int) (batch []encoded) {

@@ -11,10 +11,19 @@ import (
 	"radlabel/engine/report"
 )
 
+// The sets on which a model is scored.
+const (
+	OnValidation = "validation"
+	OnTest       = "test"
+)
+
 // finish rounds a trained model to int8 and only then calibrates and scores it,
 // so that the figures are those of the file.
 func finish(ctx context.Context, job Job, m *model.Model) (*model.Model, error) {
 	m = m.WithWeights(m.AllWeights().Quantised())
+	for i := range m.Categories {
+		m.Categories[i].Training.Epochs = job.Recipe.Epochs
+	}
 	if job.Recipe.Calibrate {
 		cases, err := rawCases(ctx, job.Device, m, job.Data.Validation)
 		if err != nil {
@@ -27,7 +36,7 @@ func finish(ctx context.Context, job Job, m *model.Model) (*model.Model, error) 
 	for _, set := range []struct {
 		name     string
 		examples []Example
-	}{{"validation", job.Data.Validation}, {"test", job.Data.Test}} {
+	}{{OnValidation, job.Data.Validation}, {OnTest, job.Data.Test}} {
 		cases, err := Cases(ctx, job.Device, m, set.examples)
 		if err != nil {
 			return nil, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"time"
 
 	"radlabel/engine/internal/device"
@@ -23,7 +22,7 @@ type Job struct {
 
 // Status is how far a training has come.
 type Status struct {
-	Epoch          int     // from 1
+	Epoch, Epochs  int     // from 1
 	Done           float64 // share of the whole
 	Loss           float64 // of the last step
 	ValidationLoss float64 // given after an epoch, with Validated
@@ -50,17 +49,20 @@ func Fit(ctx context.Context, job Job) (*model.Model, error) {
 	}
 	defer splitter.Close()
 	r := &run{Job: job, splitter: splitter, fingerprint: fingerprint(job)}
+	if err = r.fitBudget(); err != nil {
+		return nil, err
+	}
 	saved := r.resume()
 	if r.trainer, err = newTrainer(job.Device, job.Model, job.Recipe, saved); err != nil {
 		return nil, err
 	}
 	defer r.trainer.close()
-	for r.epoch < job.Recipe.Epochs && err == nil {
+	for r.epoch < r.Recipe.Epochs && err == nil {
 		err = r.runEpoch(ctx)
 	}
 	var m *model.Model
 	if err == nil {
-		m, err = finish(ctx, job, r.trainer.with(r.kept))
+		m, err = finish(ctx, r.Job, r.trainer.with(r.kept))
 	}
 	if ctx.Err() != nil && err != nil {
 		return nil, errors.Join(ctx.Err(), r.save())
@@ -73,7 +75,7 @@ func (r *run) runEpoch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	status := Status{Epoch: r.epoch + 1}
+	status := Status{Epoch: r.epoch + 1, Epochs: r.Recipe.Epochs}
 	for lastSaved := time.Now(); r.batch < len(batches); {
 		if err = ctx.Err(); err != nil {
 			return err
@@ -117,7 +119,12 @@ func (r *run) endEpoch(ctx context.Context, status Status) error {
 
 // plan returns the current epoch's batches.
 func (r *run) plan() ([][]encoded, error) {
-	var examples []encoded
+	examples, err := r.draw(r.Recipe.Tokens / r.Recipe.Epochs)
+	return steps(examples, r.Recipe.Batch), err
+}
+
+// draw returns the current epoch's examples, up to a number of tokens if that is not 0.
+func (r *run) draw(limit int) (examples []encoded, err error) {
 	tokens := 0
 	for _, example := range r.Data.epoch(r.Recipe.Mix, r.Recipe.random(streamEpoch, r.epoch)) {
 		e, err := encode(r.splitter, example)
@@ -125,42 +132,24 @@ func (r *run) plan() ([][]encoded, error) {
 			return nil, err
 		}
 		examples = append(examples, e)
-		if tokens += e.tokens; r.Recipe.Tokens > 0 && tokens >= r.Recipe.Tokens/r.Recipe.Epochs {
+		if tokens += e.tokens; limit > 0 && tokens >= limit && len(examples) > 1 {
 			break
 		}
 	}
-	return steps(examples, r.Recipe.Batch), nil
+	return examples, nil
 }
 
-// Estimate times a few steps of a job, and returns how long all of them would take.
-func Estimate(ctx context.Context, job Job) (time.Duration, error) {
-	const timed = 3 // after one more that warms up
-	splitter, err := model.NewSplitter(job.Model.Encoders[0])
-	if err != nil {
-		return 0, err
+// fitBudget spends a budget of tokens on few epochs that are nearly whole. Many
+// short ones would read some examples often and others never.
+func (r *run) fitBudget() error {
+	examples, err := r.draw(0)
+	if err == nil && len(examples) < 2 {
+		err = errors.New("fewer than two reports are left to train on: the file needs more patients")
 	}
-	defer splitter.Close()
-	batches, err := (&run{Job: job, splitter: splitter}).plan()
-	if err != nil || len(batches) == 0 {
-		return 0, err
+	if err == nil && r.Recipe.Tokens > 0 {
+		r.Recipe.Epochs = min(r.Recipe.Epochs, (r.Recipe.Tokens-1)/tokensIn(examples)+1)
 	}
-	t, err := newTrainer(job.Device, job.Model, job.Recipe, nil)
-	if err != nil {
-		return 0, err
-	}
-	defer t.close()
-	// The first step of a shape also compiles it, so one batch of middling size is taken several times.
-	slices.SortFunc(batches, func(a, b []encoded) int { return tokensIn(a) - tokensIn(b) })
-	var start time.Time
-	for i := range timed + 1 {
-		if i == 1 {
-			start = time.Now()
-		}
-		if _, err = t.step(batches[len(batches)/2], i+1, 0); err != nil || ctx.Err() != nil {
-			return 0, errors.Join(err, ctx.Err())
-		}
-	}
-	return time.Since(start) / timed * time.Duration(len(batches)*job.Recipe.Epochs), nil
+	return err
 }
 
 func tokensIn(batch []encoded) (n int) {

@@ -98,7 +98,7 @@ func BenchmarkStep(b *testing.B) {
 	for name, size := range map[string]model.Size{"compact": compact, "base": model.BaseSize()} {
 		b.Run(name, func(b *testing.B) {
 			recipe := must(NewRecipe(Full, Attention, size.Hidden))
-			_, speed, err := Trial(processor(b), model.Random(size), recipe, slices.Repeat([]int{256}, 8), 3+b.N)
+			_, speed, err := Trial(b.Context(), processor(b), model.Random(size), recipe, slices.Repeat([]int{256}, 8), 2*b.N)
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -109,7 +109,7 @@ func (r Recipe) NewModel(name string, e model.Encoder, categories []report.Categ
 		h.Randomise(e.Size.Hidden, random)
 		c.Threshold = 0.5
 		m.Categories = append(m.Categories, model.Category{
-			Category: c, Head: h, Training: model.Training{Preset: r.Preset, Seed: r.Seed, Epochs: r.Epochs},
+			Category: c, Head: h, Training: model.Training{Preset: r.Preset, Seed: r.Seed},
 		})
 	}
 	return m
