@@ -152,7 +152,7 @@ func TestOdditiesBeyondTheFirstRowsAreCounted(t *testing.T) {
 	equal(t, r.Counts, Counts{Rows: 404, Reports: 403, Empty: 1, Duplicates: 400})
 	equal(t, r.records[0].Rows[0].Cells[2].Kind, sheet.Text)
 	notices := strings.Join(r.Notices, "\n")
-	for _, want := range []string{"by itself: 1, from row 402", "no ID: 1, from row 403", "rounded", "cut short"} {
+	for _, want := range []string{"by itself: 1, from row 402", "no ID: 1, from row 403", "no labels: 1, from row 405", "rounded", "cut short"} {
 		if !strings.Contains(notices, want) {
 			t.Errorf("no %q in %s", want, notices)
 		}

@@ -92,7 +92,7 @@ type surveyor struct {
 	untyped         map[int]bool
 	repeatedHeaders int
 
-	blankIDs, repeatedIDs, roundedIDs, cut, loose tally
+	empty, blankIDs, repeatedIDs, roundedIDs, cut, loose tally
 }
 
 // tally counts the rows that have some oddity, and remembers the first.
@@ -117,7 +117,7 @@ func (s *surveyor) add(r Record) {
 	for _, row := range r.Rows {
 		s.addRow(row)
 	}
-	if r.Text == "" {
+	if s.empty.add(r.Text == "", r.Row); r.Text == "" {
 		s.result.Empty++
 		return
 	}
@@ -169,6 +169,7 @@ func (s *surveyor) finish() {
 		tally
 		what string
 	}{
+		{s.empty, "Rows with no report, which are kept and get no labels"},
 		{s.blankIDs, "Reports with no ID"},
 		{s.repeatedIDs, "Reports with the same ID as an earlier one, each labelled by itself"},
 		{s.roundedIDs, "IDs that Excel seems to have rounded, as in 1.2E+17"},
