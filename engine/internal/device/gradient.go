@@ -58,12 +58,23 @@ func (f *function) DotGeneral(x value, xSum, xBatch []int, y value, ySum, yBatch
 	product := func(a compute.Value, aSum int, b compute.Value, bSum int) (compute.Value, error) {
 		return f.to.DotGeneral(a, []int{aSum}, xBatch, b, []int{bSum}, yBatch, compute.DotGeneralConfig{})
 	}
+	// If the left operand is summed over its rows, the processor transposes both. Where
+	// it is attention's large square, transposing the other and the result is far less work.
+	gradient := func(a compute.Value, aSum int, b compute.Value, bSum int) (compute.Value, error) {
+		if aSum == 2 || must(f.to.Shape(a)).Size() <= must(f.to.Shape(b)).Size() {
+			return product(a, aSum, b, bSum)
+		}
+		if bSum == 1 {
+			b = must(f.to.Transpose(b, 0, 2, 1))
+		}
+		return f.to.Transpose(must(product(b, 2, a, aSum)), 0, 2, 1)
+	}
 	// operand is the gradient of the operand that sums over axis sum. dz's axis dzSum is the other's free axis.
 	operand := func(sum int, dz compute.Value, dzSum int, other compute.Value, otherSum int) (compute.Value, error) {
 		if sum == 2 {
-			return product(dz, dzSum, other, 3-otherSum)
+			return gradient(dz, dzSum, other, 3-otherSum)
 		}
-		return product(other, 3-otherSum, dz, dzSum)
+		return gradient(other, 3-otherSum, dz, dzSum)
 	}
 	z, err := product(x, xSum[0], y, ySum[0])
 	f.backward[z] = func(dz compute.Value) ([]compute.Value, error) {

@@ -14,6 +14,7 @@ type Mix struct {
 	Sentences  float64 // share of the single findings and tagged sentences that are read alone
 	Untagged   float64 // the same for the reports' untagged findings
 	Recombined int     // new reports made from each one
+	Thinned    float64 // share of the whole reports, and of the new ones, that lose some untagged sentences
 	Slips      float64 // share of all these that get typing slips
 }
 
@@ -31,14 +32,23 @@ func (d Data) epoch(mix Mix, random *rand.Rand) []Example {
 			add(s)
 		}
 	}
+	whole := func(sentences []corpus.Sentence) {
+		if random.Float64() < mix.Thinned {
+			sentences = thin(sentences, random)
+		}
+		if len(sentences) > 0 {
+			add(sentences...)
+		}
+	}
 	for _, s := range d.Corpus.Findings {
 		alone(s, mix.Sentences)
 	}
 	for _, r := range d.Corpus.Reports {
-		add(sometimesBare(r.Sentences, random)...)
 		if amended(r) { // A finding that an addendum withdraws is untagged only in its place.
+			add(r.Sentences...)
 			continue
 		}
+		whole(r.Sentences)
 		for _, s := range r.Sentences {
 			if len(s.Tags) > 0 {
 				alone(s, mix.Sentences)
@@ -47,9 +57,7 @@ func (d Data) epoch(mix Mix, random *rand.Rand) []Example {
 			}
 		}
 		for range mix.Recombined {
-			if made := recombine(r, d.Corpus, random); len(made) > 0 {
-				add(sometimesBare(made, random)...)
-			}
+			whole(recombine(r, d.Corpus, random))
 		}
 	}
 	random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
@@ -68,14 +76,12 @@ func amended(r corpus.Report) bool {
 	})
 }
 
-// sometimesBare drops header and sign-off lines half of the time, since the
-// sectioner keeps only some of them from the model.
-func sometimesBare(sentences []corpus.Sentence, random *rand.Rand) []corpus.Sentence {
-	if random.IntN(2) == 0 {
-		return sentences
-	}
+// thin drops header and sign-off lines, as the sectioner mostly does, and a share
+// of the other untagged sentences. Stock phrases are most of a report's cost and teach least.
+func thin(sentences []corpus.Sentence, random *rand.Rand) []corpus.Sentence {
+	share := 0.2 + 0.6*random.Float64()
 	return slices.DeleteFunc(slices.Clone(sentences), func(s corpus.Sentence) bool {
-		return s.Section == "demographics" || s.Section == "signoff"
+		return len(s.Tags) == 0 && (s.Section == "demographics" || s.Section == "signoff" || !isHistory(s) && random.Float64() < share)
 	})
 }
 

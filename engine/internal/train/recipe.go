@@ -59,8 +59,8 @@ func NewRecipe(preset, architecture string, hidden int) (Recipe, error) {
 	switch preset {
 	case Full:
 		r = Recipe{
-			Epochs: 4, Batch: 32, EncoderRate: 1.5e-4, HeadRate: 1e-3, WeightDecay: 0.01, Clip: 1, Dropout: 0.1, Guide: 0.2,
-			Mix: Mix{Sentences: 1, Untagged: 0.33, Recombined: 1, Slips: 0.1}, Steered: true, Calibrate: true, Test: 0.1,
+			Epochs: 3, Batch: 32, EncoderRate: 1.5e-4, HeadRate: 1e-3, WeightDecay: 0.01, Clip: 1, Dropout: 0.1, Guide: 0.2,
+			Mix: Mix{Sentences: 1, Untagged: 0.33, Recombined: 1, Thinned: 0.7, Slips: 0.1}, Steered: true, Calibrate: true, Test: 0.1,
 		}
 		if hidden > 512 { // A wide encoder loses what it knew at a narrow one's rate.
 			r.EncoderRate = 5e-5

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Trains the embedded model from its seed. Run it through `make models KIM=path/to/kim_train.csv`.
+# It downloads the base, and if it is stopped it goes on from where it was. docs/model-card.md describes the result.
+set -euo pipefail
+kim=$1
+work=.build/models
+mkdir -p "$work"
+
+# With rules, the whole text is read, so the model does not depend on the embedded sectioner.
+bin/radlabel-cli train "$kim" -o "$work/compact.radmodel" \
+	--base sentence-transformers/all-MiniLM-L6-v2 --corpus builtin --preset full --tokens 2700000 --seed 1 --method rules --device cpu \
+	--label-columns true_abnormal,true_acute_stroke,true_damage,true_mass,true_vascular,true_fazekas \
+	--credit 'Kim et al., PLOS ONE 2019, doi:10.1371/journal.pone.0212778 (CC BY), model-labelled'
+mv "$work/compact.radmodel" resources/models/
