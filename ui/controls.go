@@ -37,6 +37,21 @@ func titled(title string, controls ...fyne.CanvasObject) *fyne.Container {
 	return widgets.Column(2, append([]fyne.CanvasObject{widgets.NewLine(title, widgets.Label)}, controls...)...)
 }
 
+// heading heads a screen.
+func heading(title, explanation string) *fyne.Container {
+	return widgets.Column(0, widgets.NewLine(title, widgets.Heading), widgets.NewParagraph(explanation, widgets.Quiet))
+}
+
+// termRow sets a term beside what is said of it.
+func termRow(term string, text *widgets.Text) *fyne.Container {
+	name := widgets.AtLeast(92, 0, widgets.Column(0, widgets.NewLine(term, widgets.Strong)))
+	return widgets.Row(theme.Gap, name, widgets.Grow(text))
+}
+
+func scrollingCard(content fyne.CanvasObject) fyne.CanvasObject {
+	return widgets.Grow(widgets.Card(0, container.NewScroll(widgets.Pad(theme.Margin, theme.Margin, content))))
+}
+
 // notice is a banner that is hidden while it has nothing to say.
 type notice struct {
 	box    *fyne.Container

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 
 	"fyne.io/fyne/v2"
@@ -14,7 +15,7 @@ import (
 	"radlabel/ui/internal/widgets"
 )
 
-const dialogWidth = 460
+const dialogWidth = 480
 
 // showDialog shows content above a row of buttons, each of which closes the dialog before it acts.
 // Enter presses the first button, and Escape the last.
@@ -61,14 +62,35 @@ func (w *window) confirm(title, question, verb string, onYes func()) {
 	w.showDialog(title, paragraph(question), primaryButton(verb, onYes), widget.NewButton("Cancel", nil))
 }
 
+// confirmReplacing calls write at once if there is no such file, and otherwise asks.
+func (w *window) confirmReplacing(path string, write func()) {
+	if _, err := os.Stat(path); err != nil {
+		write()
+		return
+	}
+	w.confirm("Replace the file?", filepath.Base(path)+" already exists in that folder.", "Replace", write)
+}
+
+// dialogEntry leaves Enter and Escape to its dialog.
+type dialogEntry struct {
+	widget.Entry
+	w *window
+}
+
+func (e *dialogEntry) TypedKey(event *fyne.KeyEvent) {
+	e.Entry.TypedKey(event)
+	e.w.onKey(event)
+}
+
 func (w *window) askPassword(path string, again bool, onGiven func(password string)) {
 	message := filepath.Base(path) + " is protected. Its password is used to read it, and is not stored."
 	if again {
 		message = "That password is wrong. Check Caps Lock, and try again."
 	}
-	entry := widget.NewPasswordEntry()
+	entry := &dialogEntry{w: w}
+	entry.Password = true
+	entry.ExtendBaseWidget(entry)
 	open := primaryButton("Open", func() { onGiven(entry.Text) })
-	entry.OnSubmitted = func(string) { open.OnTapped() }
 	w.showDialog("Enter the workbook's password", widgets.Column(theme.Gap, paragraph(message), entry), open, widget.NewButton("Cancel", nil))
 	w.Canvas().Focus(entry)
 }

@@ -4,13 +4,11 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"radlabel/engine"
@@ -61,19 +59,14 @@ func newExportScreen(w *window) screen {
 	s.path.entry.OnChanged = s.onPath
 
 	options := widgets.Column(theme.Margin,
-		titled("Format", s.formats), titled("Rows", s.filtered, widgets.Pad(34, 0, s.rows)), titled("Also include", s.bold, s.evidence, s.sections))
+		titled("Format", s.formats), titled("Rows", s.filtered, widgets.Pad(30, 0, s.rows)), titled("Also include", s.bold, s.evidence, s.sections))
 	footer := widgets.Card(theme.Gap*1.5, titled("Save as",
 		widgets.Row(theme.Margin, widgets.Grow(s.path.box), widgets.AtLeast(150, 0, primaryButton("Export", s.onExport)))))
 	s.box = widgets.Column(theme.Gap,
-		widgets.Column(0, widgets.NewLine("Export the labels", widgets.Heading),
-			widgets.NewParagraph("Your columns come back as they were, followed by a label (1 or 0) and a score for each category.", widgets.Quiet)),
+		heading("Export the labels", "Your columns come back as they were, followed by a label (1 or 0) and a score for each category."),
 		widgets.Grow(widgets.Row(theme.Gap, scrollingCard(options), scrollingCard(s.columnList()))),
 		s.warning.box, s.result.box, footer)
 	return s
-}
-
-func scrollingCard(content fyne.CanvasObject) fyne.CanvasObject {
-	return widgets.Grow(widgets.Card(0, container.NewScroll(widgets.Pad(theme.Margin, theme.Margin, content))))
 }
 
 func (s *exportScreen) newCheck(text string) *widget.Check {
@@ -187,11 +180,7 @@ func (s *exportScreen) options() engine.ExportOptions {
 
 func (s *exportScreen) onExport() {
 	o := s.options()
-	if _, err := os.Stat(o.Path); err != nil {
-		s.export(o)
-		return
-	}
-	s.w.confirm("Replace the file?", filepath.Base(o.Path)+" already exists in that folder.", "Replace", func() { s.export(o) })
+	s.w.confirmReplacing(o.Path, func() { s.export(o) })
 }
 
 func (s *exportScreen) export(o engine.ExportOptions) {

@@ -9,7 +9,8 @@ import (
 )
 
 var keyGuide = [][2]string{
-	{"Up, Down", "The previous or next report; also Page Up, Page Down, Home and End"},
+	{"Up, Down", "The previous or next report"},
+	{"Home, End", "The first or last report"},
 	{"Left, Right", "Mark the words of the previous or next category"},
 	{"D", "Show what counts as that category"},
 	{"Space", "Read on in a long report"},
@@ -85,8 +86,7 @@ func (w *window) onRune(r rune) {
 func (w *window) showKeys() {
 	rows := widgets.Column(theme.Gap / 2)
 	for _, key := range keyGuide {
-		name := widgets.AtLeast(100, 0, widgets.NewLine(key[0], widgets.Strong))
-		rows.Add(widgets.Row(theme.Gap, name, widgets.Grow(widgets.AtLeast(480, 0, widgets.NewLine(key[1], widgets.Body)))))
+		rows.Add(termRow(key[0], paragraph(key[1])))
 	}
 	w.showDialog("Keys", rows, primaryButton("OK", nil))
 }

@@ -24,10 +24,11 @@ type openScreen struct {
 	welcome fyne.CanvasObject
 	page    *previewPage // nil while the welcome shows
 
-	opening *notice
-	current *notice
-	notices *widgets.Text
-	cancel  context.CancelFunc // of the latest preview
+	opening           *notice
+	current           *notice
+	recent, recentBox *fyne.Container
+	notices           *widgets.Text
+	cancel            context.CancelFunc // of the latest preview
 }
 
 func newOpenScreen(w *window) screen {
@@ -35,7 +36,9 @@ func newOpenScreen(w *window) screen {
 		w: w, opening: newNotice(theme.AccentTint), current: newNotice(theme.AccentTint), cancel: func() {},
 		notices: widgets.NewParagraph("", widgets.Caption.Aligned(fyne.TextAlignCenter)),
 	}
-	column := widgets.Column(theme.Margin, s.invitation(), s.opening.box, s.current.box, s.notices)
+	s.recent = widgets.Column(0)
+	s.recentBox = widgets.Card(theme.Gap*1.5, titled("Recent projects", s.recent))
+	column := widgets.Column(theme.Gap*1.5, s.invitation(), s.opening.box, s.current.box, s.recentBox, s.notices)
 	s.welcome = container.NewVScroll(widgets.Centred(640, column))
 	s.box = container.NewStack(s.welcome)
 	return s
@@ -68,6 +71,7 @@ func (s *openScreen) update() {
 	if p := s.w.project; p != nil {
 		s.current.offer("Now open: "+p.info.Source+"\n"+receiptLine(p.info.Receipt), "Show reports", func() { s.w.show(reportsTab) })
 	}
+	s.showRecent()
 	s.box.Refresh()
 }
 

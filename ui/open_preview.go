@@ -64,11 +64,11 @@ func newPreviewPage(s *openScreen, file string, place projectPlace) *previewPage
 	p.label = primaryButton("Label", p.onLabel)
 	p.path.set(place.proposed)
 
-	heading := widgets.Row(theme.Gap, widgets.Grow(widgets.NewLine(filepath.Base(file), widgets.Heading)))
+	top := widgets.Row(theme.Gap, widgets.Grow(widgets.NewLine(filepath.Base(file), widgets.Heading)))
 	if place.earlier != "" {
-		heading.Add(widget.NewButtonWithIcon("Open its earlier project", fynetheme.HistoryIcon(), func() { s.w.openProject(place.earlier) }))
+		top.Add(widget.NewButtonWithIcon("Open its earlier project", fynetheme.HistoryIcon(), func() { s.w.openProject(place.earlier) }))
 	}
-	heading.Add(widget.NewButtonWithIcon("Another file", fynetheme.NavigateBackIcon(), s.goBack))
+	top.Add(widget.NewButtonWithIcon("Another file", fynetheme.NavigateBackIcon(), s.goBack))
 	reading := widgets.Column(theme.Gap,
 		widgets.Grow(widgets.Card(theme.Gap/2, p.grid)),
 		widgets.Grow(widgets.Card(theme.Gap*1.5, widgets.Column(2, p.firstTitle, widgets.Grow(p.first)))))
@@ -77,7 +77,7 @@ func newPreviewPage(s *openScreen, file string, place projectPlace) *previewPage
 		p.receipt,
 		widgets.NewParagraph("Your work is saved as you go, in this project file. It holds the reports unencrypted, so keep it where patient data may be kept.", widgets.Caption),
 		widgets.Row(theme.Margin, widgets.Grow(p.path.box), widgets.AtLeast(150, 0, p.label))))
-	p.box = widgets.Column(theme.Gap, heading, p.notices.box,
+	p.box = widgets.Column(theme.Gap, top, p.notices.box,
 		widgets.Grow(widgets.Row(theme.Gap, widgets.AtLeast(260, 0, widgets.Card(0, form)), widgets.Grow(reading))), footer)
 	return p
 }

@@ -53,6 +53,9 @@ func (w *window) createProject(path string, input *engine.Input, onFailed func()
 			info, err = describe(project, project.Import(ctx, input, progress))
 		}
 		return func() {
+			if err == nil {
+				replaceBookmark(path) // of an earlier project that had this name
+			}
 			if w.adopt(project, info, err); err != nil {
 				onFailed()
 				return
@@ -84,6 +87,7 @@ func (w *window) adopt(project *engine.Project, info engine.ProjectInfo, err err
 		return
 	}
 	if old := w.project; old != nil {
+		w.markPlace()
 		old.jobs.cancel()
 		w.jobs.start(func(context.Context) func() {
 			err := old.close()
@@ -98,6 +102,7 @@ func (w *window) adopt(project *engine.Project, info engine.ProjectInfo, err err
 		}
 	}
 	w.SetTitle(stem(info.Path) + " – " + programName)
+	replaceBookmark(info.Path, bookmarkOf(info.Path))
 	w.show(reportsTab)
 }
 

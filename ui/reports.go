@@ -28,6 +28,7 @@ type reportsScreen struct {
 	seen    engine.ProjectInfo // the project when the list was last asked for
 	keys    []engine.Key
 	listed  engine.Filter // what keys came from
+	wanted  engine.Key    // the report to start at, until the first list has come
 	finder  repeater
 	rows    *rowCache
 	subsets []subset
@@ -66,15 +67,33 @@ func newReportsScreen(w *window) screen {
 	s.table.OnChosen = func(i int) { s.detail.choose(s.keys[i]) }
 	s.table.OnKey, s.table.OnRune = s.detail.onKey, w.onRune
 	s.table.OnScore, s.table.OnTitle = s.detail.highlight, s.onTitle
-	s.rows = newRowCache(w, s.table.Refresh)
+	s.rows = newRowCache(w, s.table)
 	s.subset = newChoice(s.onSubset)
-	s.showCategories()
 
 	list := widgets.Column(0, widgets.Grow(container.NewStack(s.table.WithHeader(), s.empty)), widgets.Pad(theme.Gap, theme.Gap/2, s.count))
 	panes := widgets.Row(theme.Gap*1.5, widgets.Grow(widgets.Card(theme.Gap/2, list)), widgets.GrowBy(4, s.detail.box))
 	s.box = widgets.Column(theme.Gap*1.5, s.toolbar(), widgets.Grow(panes))
-	s.finder.request()
+	s.goTo(bookmarkOf(s.project.info.Path))
 	return s
+}
+
+func (s *reportsScreen) bookmark() bookmark {
+	b := bookmark{
+		Path: s.project.info.Path, Report: s.detail.key, Subset: s.subset.Selected,
+		Order: s.project.filter.Order, SortBy: s.project.filter.SortBy,
+	}
+	if len(s.detail.bars) > 0 {
+		b.Highlight = s.detail.bars[s.detail.category].Category.Name
+	}
+	return b
+}
+
+// goTo restores as much of a bookmark as still applies.
+func (s *reportsScreen) goTo(b bookmark) {
+	s.subset.Selected, s.project.filter.SortBy, s.wanted = b.Subset, b.SortBy, b.Report
+	s.showCategories()
+	s.detail.highlight(b.Highlight)
+	s.sort(min(max(b.Order, engine.FileOrder), engine.LeastSure), s.project.filter.SortBy)
 }
 
 func (s *reportsScreen) toolbar() fyne.CanvasObject {
@@ -185,11 +204,12 @@ func (s *reportsScreen) list(keys []engine.Key, filter engine.Filter) {
 		s.detail.choose(noReport)
 	case restart:
 		s.table.Mark(-1)
-		s.table.Select(0)
+		s.table.Select(max(slices.Index(keys, s.wanted), 0))
 	default:
 		s.table.Mark(chosen)
 		s.detail.choose(s.detail.key)
 	}
+	s.wanted = noReport
 	s.showCount()
 }
 

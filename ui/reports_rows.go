@@ -11,19 +11,19 @@ import (
 
 // rowCache gives the table its rows at once, and reads in the background those that it lacks.
 type rowCache struct {
-	w        *window
-	project  *openProject
-	onLoaded func()
-	loader   repeater
+	w       *window
+	project *openProject
+	table   *widgets.ScoreTable
+	loader  repeater
 
 	rows   map[engine.Key]widgets.ScoreRow
 	fresh  map[engine.Key]bool // asked for since the last expire
 	wanted map[engine.Key]bool
 }
 
-func newRowCache(w *window, onLoaded func()) *rowCache {
+func newRowCache(w *window, table *widgets.ScoreTable) *rowCache {
 	c := &rowCache{
-		w: w, project: w.project, onLoaded: onLoaded,
+		w: w, project: w.project, table: table,
 		rows: map[engine.Key]widgets.ScoreRow{}, fresh: map[engine.Key]bool{}, wanted: map[engine.Key]bool{},
 	}
 	c.loader = repeater{jobs: c.project.jobs, prepare: c.load}
@@ -50,9 +50,10 @@ func (c *rowCache) load() work {
 		return func() {
 			for _, e := range entries {
 				c.rows[e.Key] = scoreRow(e)
+				c.table.MakeRoomFor(e.ID)
 			}
 			c.w.showError(err)
-			c.onLoaded()
+			c.table.Refresh()
 		}
 	}
 }

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"strings"
 
 	fynetheme "fyne.io/fyne/v2/theme"
 
@@ -18,12 +17,14 @@ func (w *window) currentStatus() widgets.Status {
 		s := progressStatus(w.task.progress)
 		s.Action, s.Icon, s.OnAction = "Stop", fynetheme.MediaStopIcon(), w.task.stop
 		return s
+	case w.setup != nil && (w.current.title == modelsTab || w.project == nil || w.project.unlabelled() == 0):
+		return w.setupStatus()
 	case w.project != nil:
 		return w.projectStatus()
 	case w.model == nil:
 		return widgets.Status{Text: "Loading the model…"}
 	case w.model.err != nil:
-		return widgets.Status{Text: sentence(w.model.err)}
+		return widgets.Status{Text: "No model is loaded. Choose one under Models."}
 	}
 	return widgets.Status{Text: dotted("Ready", "model: "+w.model.labeller.Model().Name, "runs on "+w.model.labeller.Device())}
 }
@@ -58,14 +59,8 @@ func progressStatus(p engine.Progress) widgets.Status {
 	if p.Total == 0 {
 		return widgets.Status{Text: p.Stage + "…"}
 	}
-	s := widgets.Status{
-		Text:     fmt.Sprintf("%s %s of %s", p.Stage, number(p.Done), number(p.Total)),
+	return widgets.Status{
+		Text:     dotted(fmt.Sprintf("%s %s of %s", p.Stage, number(p.Done), number(p.Total)), timeLeft(p.Left)),
 		Progress: float64(p.Done) / float64(p.Total),
 	}
-	if p.Left > 0 {
-		s.Text = dotted(s.Text, timeLeft(p.Left))
-	}
-	return s
 }
-
-func dotted(parts ...string) string { return strings.Join(parts, "  ·  ") }

@@ -12,7 +12,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"radlabel/engine"
 )
@@ -100,7 +99,6 @@ func (u *user) workUntil(condition func() bool) {
 	for !condition() {
 		(<-u.posted)()
 	}
-	u.layOut()
 }
 
 // layOut does what the real driver does before each frame, and the test driver never.
@@ -142,6 +140,7 @@ func (u *user) walk(visit func(object fyne.CanvasObject, at fyne.Position)) {
 // reading is all the text that is drawn, with spaces for its line breaks.
 func (u *user) reading() string {
 	var words []string
+	u.layOut()
 	u.walk(func(object fyne.CanvasObject, _ fyne.Position) {
 		if text, ok := object.(*canvas.Text); ok {
 			words = append(words, strings.Fields(text.Text)...)
@@ -167,10 +166,11 @@ func (u *user) seesNo(text string) {
 	}
 }
 
-// press clicks where exactly that text is drawn, or else where text that starts so is. Of several, it takes the last.
-func (u *user) press(text string) {
+// placesOf returns where exactly that text is drawn, or else where text that starts so is.
+func (u *user) placesOf(text string) []fyne.Position {
 	u.Helper()
 	var exact, starting []fyne.Position
+	u.layOut()
 	u.walk(func(object fyne.CanvasObject, at fyne.Position) {
 		if drawn, ok := object.(*canvas.Text); ok && strings.HasPrefix(drawn.Text, text) {
 			if starting = append(starting, at.AddXY(4, drawn.Size().Height/2)); drawn.Text == text {
@@ -178,10 +178,19 @@ func (u *user) press(text string) {
 			}
 		}
 	})
-	places := append(starting, exact...)
-	if len(places) == 0 {
+	if len(starting) == 0 {
 		u.Fatalf("there is no %q to click on. The window shows:\n%s", text, u.reading())
 	}
+	if len(exact) > 0 {
+		return exact
+	}
+	return starting
+}
+
+// press clicks on a text. Of several, it takes the last.
+func (u *user) press(text string) {
+	u.Helper()
+	places := u.placesOf(text)
 	test.TapCanvas(u.w.Canvas(), places[len(places)-1])
 }
 
@@ -204,9 +213,14 @@ func (u *user) choose(list *choice, option string) {
 // fill replaces the text of the last field on the screen.
 func (u *user) fill(text string) {
 	u.Helper()
-	var field *widget.Entry
+	type typable interface {
+		fyne.Focusable
+		SetText(string)
+		SelectedText() string
+	}
+	var field typable
 	u.walk(func(object fyne.CanvasObject, _ fyne.Position) {
-		if entry, ok := object.(*widget.Entry); ok {
+		if entry, ok := object.(typable); ok {
 			field = entry
 		}
 	})
@@ -221,11 +235,11 @@ func (u *user) fill(text string) {
 func (u *user) key(names ...fyne.KeyName) {
 	u.Helper()
 	for _, name := range names {
-		focused := u.w.Canvas().Focused()
-		if focused == nil {
-			u.Fatalf("nothing has the keyboard to take %s", name)
+		typed := u.w.Canvas().OnTypedKey()
+		if focused := u.w.Canvas().Focused(); focused != nil {
+			typed = focused.TypedKey
 		}
-		focused.TypedKey(&fyne.KeyEvent{Name: name})
+		typed(&fyne.KeyEvent{Name: name})
 		u.settle()
 	}
 }

@@ -2,6 +2,7 @@
 package ui
 
 import (
+	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -75,6 +76,7 @@ const (
 	openTab    = "Open"
 	reportsTab = "Reports"
 	exportTab  = "Export"
+	modelsTab  = "Models"
 )
 
 // newTabs lists the screens in the order of the work.
@@ -83,6 +85,7 @@ func newTabs() []*tab {
 		{title: openTab, icon: fynetheme.FolderOpenIcon(), build: newOpenScreen, lasting: true},
 		{title: reportsTab, icon: fynetheme.ListIcon(), build: newReportsScreen},
 		{title: exportTab, icon: fynetheme.DownloadIcon(), build: newExportScreen},
+		{title: modelsTab, icon: fynetheme.StorageIcon(), build: newModelsScreen, lasting: true},
 	}
 }
 
@@ -90,6 +93,8 @@ type window struct {
 	fyne.Window
 	jobs    *jobs
 	task    *task        // nil when there is none
+	setup   *setupRun    // nil when there is none
+	device  string       // as in engine.ModelOptions
 	model   *model       // nil until it is loaded
 	project *openProject // nil until there is one
 
@@ -106,7 +111,7 @@ func newWindow(app fyne.App, o Options, post func(func())) *window {
 	app.Settings().SetTheme(theme.New())
 	app.SetIcon(icon)
 	w := &window{
-		Window: app.NewWindow(programName), jobs: newJobs(post), tabs: newTabs(),
+		Window: app.NewWindow(programName), jobs: newJobs(post), tabs: newTabs(), device: o.Model.Device,
 		stage: container.NewStack(), warning: newNotice(theme.Notice), status: widgets.NewStatusBar(),
 		dialogKeys: map[fyne.CanvasObject]func(fyne.KeyName){},
 	}
@@ -123,6 +128,7 @@ func newWindow(app fyne.App, o Options, post func(func())) *window {
 	w.SetMaster()
 	w.Resize(fyne.NewSize(1280, 680))
 	w.SetOnDropped(w.onDropped)
+	w.SetOnClosed(w.markPlace)
 	w.bindKeys()
 
 	w.loadModel(o.Model)
@@ -171,7 +177,7 @@ func (w *window) onDropped(_ fyne.Position, files []fyne.URI) {
 	switch {
 	case w.isAsking():
 	case len(files) == 1:
-		w.openFile(files[0].Path())
+		w.openFile(filepath.FromSlash(files[0].Path()))
 	case len(files) > 1:
 		w.tell("One file at a time", "Drop a single spreadsheet or project.")
 	}
@@ -179,13 +185,16 @@ func (w *window) onDropped(_ fyne.Position, files []fyne.URI) {
 
 func (w *window) chooseInput() { w.chooseFile("Choose a spreadsheet or a project", w.openFile) }
 
-// openFile opens a project, or previews a spreadsheet.
+// openFile opens a project, imports a model, or previews a spreadsheet.
 func (w *window) openFile(path string) {
-	if hasExtension(path, engine.ProjectExtension) {
+	switch {
+	case hasExtension(path, engine.ProjectExtension):
 		w.openProject(path)
-		return
+	case hasExtension(path, modelExtension):
+		w.show(modelsTab).(*modelsScreen).importModel(path)
+	default:
+		w.show(openTab).(*openScreen).preview(engine.InputOptions{Path: path})
 	}
-	w.show(openTab).(*openScreen).preview(engine.InputOptions{Path: path})
 }
 
 // shutDown stops all work, and closes the project and the model.
@@ -194,8 +203,8 @@ func (w *window) shutDown() (err error) {
 	if w.project != nil {
 		err = w.project.close()
 	}
-	if w.model != nil && w.model.err == nil {
-		w.model.labeller.Close()
+	if w.model != nil {
+		w.model.close()
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -23,15 +24,37 @@ func counted(n int, noun string) string {
 	return number(n) + " " + noun
 }
 
-func timeLeft(d time.Duration) string {
+// roughly gives an estimate, such as "about 1 h 30 min".
+func roughly(d time.Duration) string {
 	switch minutes := int(d.Round(time.Minute).Minutes()); {
 	case d < time.Minute:
-		return "under a minute left"
+		return "under a minute"
 	case minutes < 60:
-		return fmt.Sprintf("%d min left", minutes)
+		return fmt.Sprintf("about %d min", minutes)
 	default:
-		return fmt.Sprintf("%d h %d min left", minutes/60, minutes%60)
+		return fmt.Sprintf("about %d h %d min", minutes/60, minutes%60)
 	}
+}
+
+// timeLeft is empty until there is an estimate.
+func timeLeft(d time.Duration) string {
+	if d == 0 {
+		return ""
+	}
+	return roughly(d) + " left"
+}
+
+// dotted joins the parts that are not empty.
+func dotted(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "  ·  ")
+}
+
+// shortened keeps a name within that many characters, for a control that would widen the window to show it.
+func shortened(name string, most int) string {
+	if utf8.RuneCountInString(name) <= most {
+		return name
+	}
+	return fmt.Sprintf("%.*s…", most-1, name)
 }
 
 // sentence gives an error a capital letter and a full stop.

@@ -40,3 +40,8 @@ func Card(padding float32, content fyne.CanvasObject) *fyne.Container {
 func Banner(color fyne.ThemeColorName, content fyne.CanvasObject) *fyne.Container {
 	return (&backdrop{color: color, radius: theme.Radius}).behind(Pad(theme.Gap*1.5, theme.Gap*0.75, content))
 }
+
+// Rule is a thin line between rows.
+func Rule() *fyne.Container {
+	return (&backdrop{color: theme.Rule}).behind(AtLeast(0, 1, &fyne.Container{}))
+}

@@ -17,6 +17,7 @@ const (
 	leastIDWidth   = 90
 	leastScoreCell = 44
 	mostScoreCell  = 80
+	flagSide       = 14
 )
 
 // ScoreRow is one report in a ScoreTable.
@@ -41,7 +42,8 @@ type ScoreTable struct {
 
 	categories []report.Category
 	chosen     int
-	sorted     string // the category whose title is marked
+	sorted     string  // the category whose title is marked
+	idWidth    float32 // that the longest ID seen so far would like
 	header     *tableHeader
 }
 
@@ -80,6 +82,14 @@ func (t *ScoreTable) SetCategories(categories []report.Category) {
 	t.categories = categories
 	t.header.Refresh()
 	t.Refresh()
+}
+
+// MakeRoomFor widens the first column for an ID, as far as the scores allow. It shows at the next Refresh.
+func (t *ScoreTable) MakeRoomFor(id string) {
+	if width := gridText.width(id) + flagSide + 2*theme.Gap; width > t.idWidth {
+		t.idWidth = width
+		t.header.Refresh()
+	}
 }
 
 // MarkSorted marks the title of the category that the rows are sorted by, or none for "".
@@ -142,7 +152,7 @@ func (t *ScoreTable) tapColumn(x float32, size fyne.Size, onCategory func(string
 // columns divides a row into the ID's area and one for each category.
 func (t *ScoreTable) columns(size fyne.Size) (id area, scores []area) {
 	n := float32(len(t.categories))
-	width := min((size.Width-leastIDWidth-theme.Gap)/max(n, 1), mostScoreCell)
+	width := min(max((size.Width-t.idWidth-theme.Gap)/max(n, 1), leastScoreCell), (size.Width-leastIDWidth-theme.Gap)/max(n, 1), mostScoreCell)
 	left := size.Width - theme.Gap - n*width
 	for i := range t.categories {
 		scores = append(scores, area{left + float32(i)*width, 0, width, size.Height})
@@ -220,10 +230,9 @@ func (r *tableRow) draw(size fyne.Size) []fyne.CanvasObject {
 	id, cells := r.table.columns(size)
 	var objects []fyne.CanvasObject
 	if r.Flagged {
-		const side = 14
-		id.width -= side
-		flag := area{id.x + min(gridText.width(r.ID)+5, id.width), (size.Height - side) / 2, side, side}
-		objects = append(objects, flag.fill(theme.Color(theme.Evidence), side/2),
+		id.width -= flagSide
+		flag := area{id.x + min(gridText.width(r.ID)+5, id.width), (size.Height - flagSide) / 2, flagSide, flagSide}
+		objects = append(objects, flag.fill(theme.Color(theme.Evidence), flagSide/2),
 			flag.writeWhole("!", Style{Size: 11, Color: theme.Ink, Bold: true, Align: fyne.TextAlignCenter}))
 	}
 	objects = append(objects, id.write(r.ID, gridText))
