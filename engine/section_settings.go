@@ -26,7 +26,7 @@ func SectionFeatureGroups() []SectionFeatureGroup { return section.FeatureGroups
 func (s *Sectioner) Settings() SectionSettings { return s.inner.Settings() }
 
 // WithSettings returns a sectioner that follows other rules, and is quick enough for a live preview.
-// It keeps what s has learnt, unless an added section that was learnt has been renamed or removed.
+// It keeps what s has learnt, unless a section that it has learnt is removed.
 // Feature groups take effect at the next Learn.
 func (s *Sectioner) WithSettings(settings SectionSettings) (*Sectioner, error) {
 	inner, err := s.inner.WithSettings(settings)

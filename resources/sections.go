@@ -21,3 +21,8 @@ var Sectioner []byte
 //
 //go:embed sections/train
 var SectionCorpus embed.FS
+
+// WordClasses lists words that do the same job in a report. Each class starts with its name and a colon.
+//
+//go:embed sections/classes.txt
+var WordClasses string

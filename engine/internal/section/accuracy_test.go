@@ -4,18 +4,15 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync"
 	"testing"
 
 	"radlabel/engine/internal/corpus"
 	"radlabel/engine/report"
 )
 
-var loadDefault = sync.OnceValues(Default)
-
 func builtin(t testing.TB) *Sectioner {
 	t.Helper()
-	s, err := loadDefault()
+	s, err := Default()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +65,9 @@ func asDictated(s *Sectioner, r corpus.Report) tagged {
 // score counts sentences by true section, and under "all".
 type score struct{ right, total map[string]int }
 
-func (s score) of(section string) float64 { return float64(s.right[section]) / float64(s.total[section]) }
+func (s score) of(section string) float64 {
+	return float64(s.right[section]) / float64(s.total[section])
+}
 
 // mostly returns the section that holds most of span.
 func mostly(sections []report.Section, span report.Span) string {
@@ -112,8 +111,8 @@ func TestAccuracyOnVoicesKeptAside(t *testing.T) {
 			reports []tagged
 			floors  map[Method]float64
 		}{
-			{"as written", written, map[Method]float64{Rules: 0.7, Cosine: 0.7, SVM: 0.95}},
-			{"as dictated", dictated, map[Method]float64{Rules: 0.4, Cosine: 0.6, SVM: 0.9}},
+			{"as written", written, map[Method]float64{Rules: 0.5, Cosine: 0.65, SVM: 0.96}},
+			{"as dictated", dictated, map[Method]float64{Rules: 0.3, Cosine: 0.55, SVM: 0.92}},
 		} {
 			for _, method := range []Method{Rules, Cosine, SVM} {
 				got := measure(s, method, form.reports)

@@ -8,10 +8,7 @@ import (
 	"radlabel/resources"
 )
 
-var builtinRecipe = recipe{epochs: 9, rate: 0.15, minOwners: 2, clerical: true}
-
-// bodyWeight makes up for there being ten head reports to each of another part of the body.
-var bodyWeight = 6
+var builtinRecipe = recipe{epochs: 9, rate: 0.1, minOwners: 2, clerical: true}
 
 // Build trains the built-in sectioner afresh, from the built-in rules and corpus.
 func Build(ctx context.Context) (*Sectioner, error) {
@@ -49,7 +46,7 @@ func trainOnCorpus(ctx context.Context, off []FeatureGroup, progress func(float6
 		return nil, err
 	}
 	for i := len(head.Reports); i < len(examples); i++ {
-		examples[i].weight = bodyWeight
+		examples[i].weight = max(1, len(head.Reports)/len(body.Reports)) // so that the rest of the body counts as much as the head
 	}
 	return untrained.train(ctx, examples, builtinRecipe, progress)
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"strings"
 )
 
 type feature struct {
@@ -32,6 +31,9 @@ const (
 	positionKind
 	stageStepKind
 	boundaryStepKind
+	classKind
+	endingKind
+	styleKind
 )
 
 // wordBit marks the keys that are made from words, which a model keeps only when they are common.
@@ -55,11 +57,15 @@ type extractor struct {
 	shapes   []shape
 	outlines []outline
 	echoes   []echo
+	styles   []style
 	features []feature
 }
 
 func newExtractor(d *document, c *centroids, off []FeatureGroup) *extractor {
-	return &extractor{document: d, off: off, cosines: c.similarities(d), shapes: shapesOf(d), outlines: outlinesOf(d, c.counts.width), echoes: echoesOf(d)}
+	return &extractor{
+		document: d, off: off, cosines: c.similarities(d),
+		shapes: shapesOf(d), outlines: outlinesOf(d, c.counts.width), echoes: echoesOf(d), styles: stylesOf(d),
+	}
 }
 
 // of returns the features of sentence i. They last until the next call.
@@ -84,17 +90,32 @@ func (e *extractor) add(k kind, values ...int) {
 	e.features = append(e.features, feature{layoutKey(k, values...), layoutValue})
 }
 
-// layoutValue weighs a feature of layout against a word.
-var layoutValue float32 = 0.3
+// The values of features, beside a word's, which is 1 in a sentence of one word. They were chosen
+// by cross-validation over the corpus's voices.
+const (
+	layoutValue = 0.3
+	classValue  = 0.7
+	lengthPower = 0.3 // a word's value falls by this power of its sentence's length
+)
 
 func (e *extractor) addWords(i int) {
 	e.features = appendWordFeatures(e.features, e.words[i])
-	echo, headed := e.echoes[i], e.outlines[i].last != none
-	e.add(echoKind, 0, echo.earlier, echo.later, flag(headed))
-	e.add(echoKind, 1, echo.earlier, e.tenth(i)/2, flag(headed))
-	e.add(echoKind, 2, echo.onward, flag(headed))
+	style := e.styles[i]
+	for rest := style.classes; rest != 0; rest &= rest - 1 {
+		e.features = append(e.features, feature{layoutKey(classKind, bits.TrailingZeros32(uint32(rest))), classValue})
+	}
+	e.add(styleKind, 0, flag(style.hasVerb()), style.verbsAbove)
+	e.add(styleKind, 1, flag(style.hasVerb()), style.verbsAbove, style.verbsOnward)
+
+	echo, headed, fifth := e.echoes[i], flag(e.outlines[i].last != none), e.tenth(i)/2
+	e.add(echoKind, 0, echo.earlier, echo.later, headed)
+	e.add(echoKind, 1, echo.earlier, fifth, headed)
+	e.add(echoKind, 2, echo.onward, headed)
+	e.add(echoKind, 3, echo.toEnd, headed)
+	e.add(echoKind, 4, echo.pairs, echo.earlier, headed)
+	e.add(echoKind, 5, echo.pairs, fifth, headed)
 	if i+1 < len(e.sentences) {
-		e.add(echoKind, 3, e.echoes[i+1].earlier, echo.earlier)
+		e.add(echoKind, 6, e.echoes[i+1].earlier, echo.earlier)
 	}
 }
 
@@ -106,7 +127,7 @@ func appendWordFeatures(features []feature, words []word) []feature {
 	for _, w := range words {
 		features = append(features, feature{wordKey(unigramKind, w.key), value})
 		if w.long {
-			features = append(features, feature{wordKey(stemKind, w.stem), value})
+			features = append(features, feature{wordKey(stemKind, w.stem), value}, feature{wordKey(endingKind, w.ending), value})
 		}
 	}
 	eachBigram(words, func(bigram key) { features = append(features, feature{bigram, value}) })
@@ -120,8 +141,6 @@ func appendWordFeatures(features []feature, words []word) []feature {
 	}
 	return append(features, feature{wordKey(firstWordKind, first.stem), 0.5}, feature{wordKey(lastWordKind, words[len(words)-1].stem), value})
 }
-
-var lengthPower = 0.3
 
 // window visits sentence i and its two neighbours.
 func (e *extractor) window(i int, visit func(offset, j int)) {
@@ -185,56 +204,4 @@ func flag(b bool) int {
 		return 1
 	}
 	return 0
-}
-
-// shape is how a sentence looks.
-type shape struct {
-	casing     int // 0 mixed, 1 all capitals, 2 starts in lower case, 3 most words titled
-	ending     int // 1 + the last character's index in ".:?;", or 0
-	length     int // log2 of its words
-	leadIn     bool
-	marker     marker
-	lastMarker marker // of the nearest list item at or above it
-	listAhead  bool   // a numbered list starts below it
-}
-
-func shapesOf(d *document) []shape {
-	shapes := make([]shape, len(d.sentences))
-	lastMarker, lastListStart := unmarked, 0
-	for i, words := range d.words {
-		text := d.sentence(i)
-		s := shape{
-			casing: casingOf(text, words), ending: 1 + strings.IndexByte(".:?;", text[len(text)-1]),
-			length: bits.Len(uint(min(len(words), 32))), leadIn: leadIn(text) != "", marker: markerOf(text),
-		}
-		if s.marker != unmarked {
-			lastMarker = s.marker
-		}
-		if s.marker == numberedFirst {
-			lastListStart = i
-		}
-		s.lastMarker = lastMarker
-		shapes[i] = s
-	}
-	for i := range lastListStart {
-		shapes[i].listAhead = true
-	}
-	return shapes
-}
-
-func casingOf(text string, words []word) int {
-	titled := 0
-	for _, w := range words {
-		titled += flag(w.titled)
-	}
-	switch {
-	case isCapitals(text):
-		return 1
-	case startsLower(text):
-		return 2
-	case titled > 1 && 2*titled > len(words):
-		return 3
-	default:
-		return 0
-	}
 }

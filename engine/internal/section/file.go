@@ -44,7 +44,7 @@ func storedWeight(w float32) int32 { return int32(math.Round(float64(w) * weight
 func (s *Sectioner) Write(w io.Writer) error {
 	packed := gzip.NewWriter(w)
 	err := json.NewEncoder(packed).Encode(file{
-		Format: fileFormat, Version: fileVersion, Settings: s.settings, Learnt: s.model.weights.width, LearntWithout: s.model.off,
+		Format: fileFormat, Version: fileVersion, Settings: s.settings, Learnt: s.model.sections(), LearntWithout: s.model.off,
 		Bigrams: store(&s.model.centroids.counts, func(count float32) int32 { return int32(count) }),
 		Weights: store(&s.model.weights, storedWeight),
 	})
@@ -107,7 +107,7 @@ func (f *file) model() (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	weights, err := f.Weights.load(f.Learnt, weightScale)
+	weights, err := f.Weights.load(f.Learnt*roles, weightScale)
 	if err != nil {
 		return nil, err
 	}

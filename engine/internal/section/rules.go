@@ -1,8 +1,10 @@
 package section
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +12,7 @@ import (
 
 const (
 	maxHeadingBytes = 80
+	maxPatternBytes = 500
 	// minSlipBytes keeps short phrases exact: one slip turns "exam" into too many other words.
 	minSlipBytes = 7
 )
@@ -45,7 +48,7 @@ func compileRules(sections []Definition) (*rules, error) {
 		for _, source := range d.Patterns {
 			re, err := compilePattern(source)
 			if err != nil {
-				return nil, fmt.Errorf("the pattern %q of %s cannot be used: %w", source, d.Name, err)
+				return nil, fmt.Errorf("the pattern “%.80s” of %s cannot be used: %w", source, d.Name, err)
 			}
 			r.patterns = append(r.patterns, pattern{re, label(i)})
 		}
@@ -55,11 +58,18 @@ func compileRules(sections []Definition) (*rules, error) {
 }
 
 func compilePattern(source string) (*regexp.Regexp, error) {
-	// Alone first, so that the message quotes the user's text, and "a)(b" is refused.
-	if _, err := regexp.Compile(source); err != nil {
-		return nil, err
+	if len(source) > maxPatternBytes {
+		return nil, fmt.Errorf("it is longer than %d characters", maxPatternBytes)
 	}
-	return regexp.Compile(`(?i)^(?:` + source + `)\s*:?$`)
+	_, err := regexp.Compile(source) // alone first, or "a)(b" would pass
+	var re *regexp.Regexp
+	if err == nil {
+		re, err = regexp.Compile(`(?i)^(?:` + source + `)\s*:?$`)
+	}
+	if fault, ok := errors.AsType[*syntax.Error](err); ok {
+		return nil, errors.New(string(fault.Code))
+	}
+	return re, err
 }
 
 func (r *rules) addPhrase(phrase string, section label) {

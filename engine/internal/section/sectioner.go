@@ -6,6 +6,7 @@ package section
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"radlabel/engine/report"
 	"radlabel/resources"
@@ -30,7 +31,9 @@ type Sectioner struct {
 }
 
 // Default returns the built-in sectioner.
-func Default() (*Sectioner, error) { return Read(bytes.NewReader(resources.Sectioner)) }
+func Default() (*Sectioner, error) { return readDefault() }
+
+var readDefault = sync.OnceValues(func() (*Sectioner, error) { return Read(bytes.NewReader(resources.Sectioner)) })
 
 func newSectioner(settings Settings, m *model) (*Sectioner, error) {
 	if err := settings.check(); err != nil {
@@ -47,16 +50,18 @@ func newSectioner(settings Settings, m *model) (*Sectioner, error) {
 func (s *Sectioner) Settings() Settings { return s.settings.clone() }
 
 // WithSettings returns a sectioner that follows other rules at once. It keeps what s has learnt,
-// unless an added section that was learnt has been renamed or removed.
+// unless a section that it has learnt is removed.
 func (s *Sectioner) WithSettings(settings Settings) (*Sectioner, error) {
-	learnt := s.model.weights.width
-	if len(settings.Sections) < learnt || !slices.Equal(settings.names()[standardSections:learnt], s.settings.names()[standardSections:learnt]) {
-		var err error
-		if s, err = Default(); err != nil {
-			return nil, err
-		}
+	learnt, names := s.model.sections(), settings.names()
+	removed := len(names) < len(s.settings.Sections) && (len(names) < learnt || !slices.Equal(names[:learnt], s.settings.names()[:learnt]))
+	if !removed {
+		return newSectioner(settings, s.model)
 	}
-	return newSectioner(settings, s.model)
+	builtin, err := Default()
+	if err != nil {
+		return nil, err
+	}
+	return newSectioner(settings, builtin.model)
 }
 
 // Split returns the sections of text, and the lines that a labeller need not read.
@@ -94,7 +99,7 @@ func (s *Sectioner) label(d *document, method Method) (labels []label, scores gr
 	// A section that was added since the last learning is known only by its heading.
 	for i, heading := range d.lastHeadings() {
 		ranOn := d.sentences[i].heading == none && (labels[i] == recommendation || labels[i] == signoff)
-		if int(heading) >= s.model.weights.width && !ranOn {
+		if int(heading) >= s.model.sections() && !ranOn {
 			labels[i] = heading
 		}
 	}

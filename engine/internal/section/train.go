@@ -15,12 +15,15 @@ type recipe struct {
 	clerical  bool    // whether headers and sign-offs, where names stand, can bring in new words
 }
 
-var (
+const (
 	// dropout is the share of features hidden at each visit, so that none is relied on alone.
-	dropout float32 = 0.3
+	dropout = 0.5
 	// shrink is how much of a weight's change is kept at the end of an epoch: the SVM's penalty.
-	shrink              float32 = 0.9
-	seqW, ovaW, seqCost float32 = 1, 1, 1
+	shrink = 0.9
+	// edgeRate slows the learning of the roles opens and closes, which have few examples.
+	edgeRate = 0.5
+	// firstSquares damps AdaGrad's first steps, or a word met once would get a full weight.
+	firstSquares = 4
 )
 
 // trainer fits the SVMs by stochastic descent on two hinge losses: each section against the rest,
@@ -37,7 +40,7 @@ type trainer struct {
 func (s *Sectioner) train(ctx context.Context, examples []example, r recipe, progress func(float64)) (*model, error) {
 	width := len(s.settings.Sections)
 	t := &trainer{
-		model: &model{weights: s.model.weights.widened(width), off: s.settings.FeaturesOff}, recipe: r,
+		model: &model{weights: s.model.weights.widened(width * roles), off: s.settings.FeaturesOff}, recipe: r,
 		rules: s.rules, random: rand.New(rand.NewPCG(1, 1)),
 	}
 	t.admitWords(s.model.centroids.counts.widened(width), examples)
@@ -151,21 +154,36 @@ func (t *trainer) step(e example) {
 	sentences, scores := t.forward(e.document)
 	gradients := newGrid(len(sentences), scores.width)
 	for i, truth := range e.labels {
-		for section, score := range scores.at(i) {
-			sign := float32(2*flag(label(section) == truth) - 1)
-			if sign*score < 1 {
-				gradients.at(i)[section] = sign * ovaW
+		for section := range label(t.sections()) {
+			sign := float32(2*flag(section == truth) - 1)
+			if sign*scores.at(i)[column(section, inside)] < 1 {
+				gradients.at(i)[column(section, inside)] = sign
 			}
 		}
-		scores.at(i)[truth] -= seqCost // the truth must win by a margin
+		scores.at(i)[column(truth, inside)]-- // the truth must win by a margin
 	}
 	rival := t.decode(e.document, scores)
-	for i, truth := range e.labels {
-		gradients.at(i)[truth] += seqW
-		gradients.at(i)[rival[i]] -= seqW
-		t.update(sentences[i], gradients.at(i))
+	addRoles(gradients, e.labels, 1)
+	addRoles(gradients, rival, -1)
+	for i, features := range sentences {
+		t.update(features, gradients.at(i))
 	}
 	t.updateSteps(e, rival)
+}
+
+// addRoles adds to each cell that decode would count for labels.
+func addRoles(g grid, labels []label, by float32) {
+	previous := demographics
+	for i, l := range labels {
+		g.at(i)[column(l, inside)] += by
+		if l != previous {
+			g.at(i)[column(l, opens)] += by * edgeRate
+		}
+		if l != previous && i > 0 {
+			g.at(i - 1)[column(previous, closes)] += by * edgeRate
+		}
+		previous = l
+	}
 }
 
 func (t *trainer) forward(d *document) ([][]active, grid) {
@@ -195,7 +213,7 @@ func (t *trainer) updateSteps(e example, rival []label) {
 	gradient := make([]float32, t.weights.width)
 	push := func(from place, to label, across boundary, by float32) {
 		clear(gradient)
-		gradient[to] = by
+		gradient[column(to, inside)] = by
 		for _, k := range stepKeys(from.section, from.stage, across) {
 			t.update([]active{{t.weights.ensure(k), 1}}, gradient)
 		}
@@ -221,8 +239,6 @@ func (t *trainer) update(features []active, gradient []float32) {
 	t.squares = padded(t.squares, len(t.weights.rows))
 	for _, a := range features {
 		t.squares[a.row] += square * a.value * a.value
-		addScaled(t.weights.at(a.row), gradient, t.rate*a.value/float32(math.Sqrt(float64(adaStart+t.squares[a.row]))))
+		addScaled(t.weights.at(a.row), gradient, t.rate*a.value/float32(math.Sqrt(float64(firstSquares+t.squares[a.row]))))
 	}
 }
-
-var adaStart float32 = 4

@@ -1,6 +1,7 @@
 package section
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -30,12 +31,12 @@ func (s *Sectioner) unread(d *document, labels []label, scores grid) []report.Sp
 	var spans []report.Span
 	first, sure, anyRead := 0, true, false
 	for i, l := range labels {
-		sure = sure && l.isClerical() && scores.at(i)[l] >= sureScore
+		sure = sure && l.isClerical() && scores.at(i)[column(l, inside)] >= sureScore
 		if d.after(i) == spaces {
 			continue
 		}
 		line := report.Span{Start: d.sentences[first].Start, End: d.sentences[i].End}
-		if sure && s.clerical.covers(d.text[line.Start:line.End]) {
+		if sure && s.onlyClerical(d.text[line.Start:line.End]) {
 			spans = append(spans, line)
 		} else {
 			anyRead = true
@@ -48,14 +49,14 @@ func (s *Sectioner) unread(d *document, labels []label, scores grid) []report.Sp
 	return spans
 }
 
-// covers reports whether every word of line is in the set, a single letter, or a name after its title.
-func (set wordSet) covers(line string) bool {
+// onlyClerical reports whether every word of line is clerical, a single letter, or a name after its title.
+func (s *Sectioner) onlyClerical(line string) bool {
 	nameWords := 0 // that may still follow
 	for field := range strings.FieldsSeq(line) {
 		// Capitals may be a name straight after the title ("Dr AJ"), but not later ("Dr Jones SAH").
 		isName := startsUpper(field) && (nameWords == maxNameWords || nameWords > 0 && !isCapitals(field))
 		for w := range strings.FieldsFuncSeq(field, func(c rune) bool { return !unicode.IsLetter(c) }) {
-			if len(w) > 1 && !isName && !set[strings.ToLower(w)] {
+			if len(w) > 1 && !s.clerical[strings.ToLower(w)] && (!isName || s.model.mayBeClinical(w)) {
 				return false
 			}
 		}
@@ -69,4 +70,15 @@ func (set wordSet) covers(line string) bool {
 		}
 	}
 	return true
+}
+
+// mayBeClinical reports whether a word that stands where a name would has been met in the body of
+// reports, as in "Reported by Dr Cole Meningioma". A model that has learnt no words cannot tell.
+func (m *model) mayBeClinical(text string) bool {
+	w, _ := readWord(text)
+	weights := m.weights.find(wordKey(unigramKind, w.key))
+	if weights == nil {
+		return slices.Contains(m.off, wordFeatures)
+	}
+	return max(weights[column(history, inside)], weights[column(findings, inside)], weights[column(impression, inside)]) > 0
 }

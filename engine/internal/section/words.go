@@ -31,9 +31,10 @@ const (
 const stemLetters = 5
 
 type word struct {
-	key, stem key
-	long      bool // it has stemLetters or more, so it is unlikely to be a mere link
-	titled    bool // written like "Smith"
+	key          key
+	stem, ending key  // its first stemLetters, and its last four
+	long         bool // it has stemLetters or more, so it is unlikely to be a mere link
+	titled       bool // written like "Smith"
 }
 
 // appendWords appends the words of text in lower case, with placeholders for dates and numbers.
@@ -67,6 +68,7 @@ func readWord(text string) (w word, size int) {
 			break
 		}
 		w.key = w.key.with(key(unicode.ToLower(c)))
+		w.ending = w.ending<<8 | key(byte(unicode.ToLower(c)))
 		if letters++; letters <= stemLetters {
 			w.stem = w.key
 		}
