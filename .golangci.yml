@@ -36,7 +36,7 @@ linters:
             - { pkg: fyne.io, desc: only the window links Fyne and OpenGL }
             - { pkg: radlabel/ui, desc: imports run from ui to engine }
         internals-stay-below-engine:
-          files: ["**/engine/internal/**", "**/resources/**", "!**/engine/internal/gpucheck/**"]
+          files: ["**/engine/internal/**", "**/resources/**", "!**/engine/internal/scorecard/**"]
           deny:
             - { pkg: radlabel/engine$, desc: imports run from engine to its internal packages }
         report-is-plain:

@@ -182,7 +182,7 @@ func (m *Model) Definitions() []report.Category {
 }
 
 // Inherit starts m's new heads from those that base has for the same
-// categories, of the same shape and on the same encoder, so that a few labels add to
+// categories, with the same pooling and encoder, so that a few labels add to
 // what a head knows. Every category's record then names what the encoder learnt from.
 func (m *Model) Inherit(base *Model) {
 	for i := range m.Categories {
@@ -193,8 +193,9 @@ func (m *Model) Inherit(base *Model) {
 			}
 			unnamed := slices.DeleteFunc(slices.Clone(old.Training.Data), func(s string) bool { return slices.Contains(c.Training.Data, s) })
 			c.Training.Data = slices.Concat(c.Training.Data, unnamed)
-			if h := old.Head; old.Name == c.Name && h.Layer == c.Head.Layer && h.Pooling == c.Head.Pooling && h.Width == c.Head.Width && slices.Equal(h.Inner, c.Head.Inner) {
-				c.Head.Weights = h.Weights
+			if h := old.Head; old.Name == c.Name && h.Pooling == c.Head.Pooling {
+				h.Encoder, h.Slope, h.Offset = c.Head.Encoder, 1, 0
+				c.Head = h
 			}
 		}
 	}
