@@ -46,10 +46,10 @@ func newExportScreen(w *window) screen {
 		rows: widgets.NewParagraph("", widgets.Caption), warning: newNotice(theme.Notice), result: newNotice(theme.AccentTint),
 	}
 	s.counter = repeater{jobs: s.project.jobs, prepare: s.countRows}
-	s.filtered = s.newCheck("Only the reports now listed on the Reports screen")
-	s.bold = s.newCheck("The words behind each yes, in bold in the report")
-	s.evidence = s.newCheck("The words behind each yes, in columns of their own")
-	s.sections = s.newCheck("Each section of the report, in a column of its own")
+	s.filtered = s.newCheck("Only the reports now listed under Reports")
+	s.bold = s.newCheck("The words behind each yes, in bold")
+	s.evidence = s.newCheck("The words behind each yes, in columns")
+	s.sections = s.newCheck("A column for each section of the report")
 	s.formats = &widget.RadioGroup{Required: true, Selected: s.format.title, OnChanged: s.onFormat}
 	for _, f := range formats {
 		s.formats.Append(f.title)
@@ -75,6 +75,8 @@ func (s *exportScreen) newCheck(text string) *widget.Check {
 
 func (s *exportScreen) columnList() fyne.CanvasObject {
 	list := titled("Your columns to keep", widgets.NewParagraph("To share labels without patient text, untick the report and anything that identifies a patient.", widgets.Caption))
+	list.Add(widgets.Pad(0, theme.Gap/2, widgets.Row(theme.Gap,
+		widget.NewButton("Tick all", func() { s.tickColumns(true) }), widget.NewButton("Untick all", func() { s.tickColumns(false) }))))
 	for _, name := range s.project.info.Columns {
 		check := s.newCheck(name)
 		check.Checked = true
@@ -82,6 +84,13 @@ func (s *exportScreen) columnList() fyne.CanvasObject {
 		list.Add(check)
 	}
 	return list
+}
+
+func (s *exportScreen) tickColumns(ticked bool) {
+	for _, check := range s.columns {
+		check.Checked = ticked
+	}
+	s.onChanged()
 }
 
 func (s *exportScreen) content() fyne.CanvasObject { return s.box }

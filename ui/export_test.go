@@ -10,14 +10,14 @@ func TestExportOfTheListedRowsWithoutPatientText(t *testing.T) {
 	u := newUser(t)
 	s := u.labelSample()
 	u.choose(s.subset, "Mass: yes")
-	u.click("Export…", "CSV (.csv)", "Only the reports now listed", "Patient ID", "Report", "The words behind each yes, in columns")
+	u.click("Export…", "CSV (.csv)", "Only the reports now listed", "Untick all", "Accession", "Exam", "The words behind each yes, in columns")
 	u.sees("still hold its words")
 	u.click("The words behind each yes, in columns")
 	u.seesNo("still hold its words")
 	u.click("Export")
 
 	columns, header := u.readCSV("Sample reports labelled.csv")
-	u.wants("the first columns", header[:4], "Accession", "Exam date", "Exam", "abnormal")
+	u.wants("the first columns", header[:3], "Accession", "Exam", "abnormal")
 	if n := len(s.keys); n == 0 || n == 60 {
 		t.Fatalf("%d reports are listed", n)
 	}

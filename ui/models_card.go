@@ -28,7 +28,7 @@ func describeModel(card engine.ModelCard) fyne.CanvasObject {
 		termRow("File", paragraph(dotted(cmp.Or(card.Path, "Built into RadLabel"), humanize.Bytes(uint64(card.Bytes))))),
 		termRow("Made from", paragraph(cmp.Or(strings.Join(bases, ", "), "Not recorded"))),
 		termRow("Trained on", paragraph(cmp.Or(strings.Join(data, "; "), "Not recorded"))))
-	caution := "These figures come from reports that were kept out of training; validation reports also set the threshold. " +
+	caution := "These figures come from reports that were kept out of training, counted under “Yes / no”. A validation set also chose the threshold. " +
 		"Your own reports may read differently, so check a sample of them before you rely on the labels."
 	return widgets.Column(theme.Gap*1.5, facts, scoresTable(card.Categories), widgets.NewParagraph(caution, widgets.Caption))
 }
@@ -43,13 +43,13 @@ func appendNew(list []string, items ...string) []string {
 }
 
 func scoresTable(categories []engine.CategoryCard) fyne.CanvasObject {
-	table := widgets.Column(2, scoresRow(widgets.Label, "Category", "Yes from", "Sensitivity", "Specificity", "AUC", "Measured on"))
+	table := widgets.Column(2, scoresRow(widgets.Label, "Category", "Yes from", "Sensitivity", "Specificity", "AUC", "Yes / no", "Set"))
 	for _, c := range categories {
-		cells := []string{c.Title, widgets.Percent(c.Threshold), "–", "–", "–", "not measured"}
+		cells := []string{c.Title, widgets.Percent(c.Threshold), "–", "–", "–", "–", "none"}
 		if len(c.Scores) > 0 {
 			s := c.Scores[max(slices.IndexFunc(c.Scores, func(s engine.Scores) bool { return s.On == "test" }), 0)]
 			cells = append(cells[:2], figure("%.1f%%", 100*s.Sensitivity), figure("%.1f%%", 100*s.Specificity), figure("%.3f", s.AUC),
-				fmt.Sprintf("%s: %s yes, %s no", s.On, number(s.Positives), number(s.Negatives)))
+				number(s.Positives)+" / "+number(s.Negatives), s.On)
 		}
 		table.Add(widgets.Rule())
 		table.Add(scoresRow(widgets.Body, cells...))
@@ -59,7 +59,7 @@ func scoresTable(categories []engine.CategoryCard) fyne.CanvasObject {
 
 func scoresRow(style widgets.Style, cells ...string) fyne.CanvasObject {
 	row := widgets.Row(theme.Gap)
-	for i, share := range []float32{5, 3, 3.5, 3.5, 2.5, 9} {
+	for i, share := range []float32{5, 3, 3.5, 3.5, 2.2, 4.3, 3.7} {
 		row.Add(widgets.GrowBy(share, widgets.NewLine(cells[i], style)))
 	}
 	return row

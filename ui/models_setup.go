@@ -85,7 +85,7 @@ func (p *setupPanel) show() {
 	default:
 		p.title.Text = "BioBERT: the published network at full size"
 		p.text.Text = "Larger and slower than the built-in model. It is downloaded, or read from a folder that you carry in, " +
-			"and trained once on RadLabel's own reports. You will see how long that takes before it starts."
+			"and trained once on RadLabel's fictional reports. You will see how long that takes before it starts."
 	}
 	setVisible(p.folder, !running)
 	setVisible(p.start, !running && !p.hasBioBERT && unfinished != biobert)

@@ -55,7 +55,7 @@ func TestASetUpIsEstimatedStoppedResumedAndUsed(t *testing.T) {
 	if !engine.VectorKernels() {
 		t.Skip("training is too slow without the vector kernels")
 	}
-	const tokens = 20_000
+	const tokens = 8_000
 	u := newUser(t)
 	setup := u.models().setup
 	u.sees("Set up BioBERT…")

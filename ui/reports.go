@@ -99,7 +99,7 @@ func (s *reportsScreen) goTo(b bookmark) {
 func (s *reportsScreen) toolbar() fyne.CanvasObject {
 	search := widget.NewEntry()
 	s.search = search
-	search.SetPlaceHolder(`Search for words, a "whole phrase", or an ID`)
+	search.SetPlaceHolder("Search text or ID")
 	search.SetIcon(fynetheme.SearchIcon())
 	search.OnChanged = func(text string) {
 		s.project.filter.Search = text
@@ -221,7 +221,7 @@ func (s *reportsScreen) showCount() {
 	} else if receipt.Empty > 0 {
 		text = fmt.Sprintf("%s and %s with no text", counted(receipt.Reports, "report"), number(receipt.Empty))
 	}
-	s.count.SetText(dotted(text, "filled means yes", "! needs review", "? lists the keys"))
+	s.count.SetText(dotted(text, "filled means yes", "! needs review", "? for keys"))
 	s.empty.SetText("")
 	if len(s.keys) == 0 {
 		s.empty.SetText("No report matches this search and filter.")

@@ -30,21 +30,21 @@ type reportDetail struct {
 	search   string // whose hits are outlined
 	category int    // index into bars
 
-	title, facts, legend *widgets.Text
-	review               *notice
-	bars                 []*widgets.ScoreBar
-	grid                 *fyne.Container
-	text                 *widgets.ReportText
-	criteriaTitle        *widgets.Text
-	criteria             *widgets.Text
-	definition           *fyne.Container // floats over the foot of the report
-	body                 *fyne.Container
+	facts, legend *widgets.Text
+	title, review *widgets.Tag
+	bars          []*widgets.ScoreBar
+	grid          *fyne.Container
+	text          *widgets.ReportText
+	criteriaTitle *widgets.Text
+	criteria      *widgets.Text
+	definition    *fyne.Container // floats over the foot of the report
+	body          *fyne.Container
 }
 
 func newReportDetail(w *window) *reportDetail {
 	d := &reportDetail{
-		w: w, project: w.project, key: noReport, review: newNotice(theme.Notice),
-		title: widgets.NewLine("", widgets.Heading), facts: widgets.NewLine("", widgets.Caption.Aligned(fyne.TextAlignTrailing)),
+		w: w, project: w.project, key: noReport, review: widgets.NewTag(widgets.Style{Size: theme.Small, Color: theme.Ink, Bold: true}, theme.Notice),
+		title: widgets.NewTag(widgets.Heading, ""), facts: widgets.NewLine("", widgets.Caption.Aligned(fyne.TextAlignTrailing)),
 		legend: widgets.NewLine("", widgets.Caption), grid: widgets.Tiles(theme.Gap * 0.75), text: widgets.NewReportText(),
 		criteriaTitle: widgets.NewLine("", widgets.Strong), criteria: paragraph(""),
 	}
@@ -53,8 +53,8 @@ func newReportDetail(w *window) *reportDetail {
 	d.definition = widgets.Banner(theme.AccentTint, widgets.Column(2, d.criteriaTitle, d.criteria))
 	d.definition.Hide()
 	page := widgets.Card(theme.Gap*1.5, widgets.Column(theme.Gap,
-		widgets.Row(theme.Gap, widgets.Grow(d.title), widgets.Grow(widgets.AtLeast(200, 0, d.facts))),
-		d.review.box, widgets.Grow(d.text), d.legend))
+		widgets.Row(theme.Gap, d.title, d.review, widgets.Grow(d.facts)),
+		widgets.Grow(d.text), d.legend))
 	d.body = widgets.Column(theme.Gap, widgets.Grow(widgets.OverFoot(page, d.definition)), d.grid)
 	d.body.Hide()
 	d.box = widgets.AtLeast(380, 0, d.body)
@@ -108,21 +108,13 @@ func (d *reportDetail) show(e engine.Entry) {
 		facts = slices.Insert(facts, 0, "Patient "+e.Patient)
 	}
 	d.facts.SetText(dotted(facts...))
-	d.review.set(reviewNote(e.Review))
+	d.review.SetText("Needs review: " + strings.Join(e.Review, ", "))
+	setVisible(d.review, len(e.Review) > 0)
 	d.body.Show()
 	d.box.Refresh()
 	d.text.SetReport(e.Report)
 	d.showScores()
 	d.text.SetHits(filter.Hits(e.Text))
-}
-
-// reviewNote explains the reasons of the needs_review column.
-func reviewNote(reasons []string) string {
-	if len(reasons) == 0 {
-		return ""
-	}
-	plain := strings.NewReplacer("unsure", "a score is near its threshold", "addendum", "it has an addendum")
-	return "Needs review: " + plain.Replace(strings.Join(reasons, ", and ")) + "."
 }
 
 // highlight chooses the category with that name, if there is one.

@@ -85,7 +85,7 @@ func newTabs() []*tab {
 		{title: openTab, icon: fynetheme.FolderOpenIcon(), build: newOpenScreen, lasting: true},
 		{title: reportsTab, icon: fynetheme.ListIcon(), build: newReportsScreen},
 		{title: exportTab, icon: fynetheme.DownloadIcon(), build: newExportScreen},
-		{title: modelsTab, icon: fynetheme.StorageIcon(), build: newModelsScreen, lasting: true},
+		{title: modelsTab, icon: fynetheme.SettingsIcon(), build: newModelsScreen, lasting: true},
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 
 const (
 	reportLineHeight = 22
-	sectionMargin    = 118 // wide enough for RECOMMENDATION
+	sectionMargin    = 122 // wide enough for RECOMMENDATION; a narrow view has less
 
 	// Shares of the strongest word's weight: below the first a word is left plain, and from the second it is underlined.
 	faintestShare    = 0.06
@@ -137,7 +137,7 @@ func (t *ReportText) margin() float32 {
 	if len(t.report.Sections) == 0 {
 		return 0
 	}
-	return sectionMargin
+	return min(sectionMargin, t.width/4.5)
 }
 
 func (t *ReportText) height() float32 {
@@ -177,7 +177,7 @@ func (t *ReportText) drawLine(l line) []fyne.CanvasObject {
 	}
 	objects := append(slices.Concat(t.drawHighlights(l, row), t.drawHits(l, row), t.drawSelection(l, row)), row.writeWhole(t.report.Text[l.Start:l.End], style))
 	if l.section != "" {
-		margin := area{0, row.y + 1, sectionMargin - theme.Gap, reportLineHeight}
+		margin := area{0, row.y + 1, t.margin() - theme.Gap, reportLineHeight}
 		objects = append(objects, margin.write(strings.ToUpper(l.section), sectionName))
 	}
 	return objects

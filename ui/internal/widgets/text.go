@@ -96,3 +96,42 @@ func (t *Text) draw(size fyne.Size) []fyne.CanvasObject {
 	}
 	return objects
 }
+
+// Tag is a few words that take only the width they need, up to a limit.
+type Tag struct {
+	widget.BaseWidget
+	text       string
+	style      Style
+	background fyne.ThemeColorName
+}
+
+// NewTag returns an empty tag, on a background of that colour or, for "", on none.
+func NewTag(style Style, background fyne.ThemeColorName) *Tag {
+	t := &Tag{style: style, background: background}
+	t.ExtendBaseWidget(t)
+	return t
+}
+
+// SetText replaces the text.
+func (t *Tag) SetText(text string) {
+	t.text = text
+	t.Refresh()
+}
+
+// CreateRenderer implements fyne.Widget.
+func (t *Tag) CreateRenderer() fyne.WidgetRenderer {
+	const widest = 230
+	var padding float32
+	if t.background != "" {
+		padding = theme.Gap
+	}
+	return &drawing{owner: t, minSize: func() fyne.Size {
+		return fyne.NewSize(t.style.width(shorten(t.text, widest, t.style.width))+2*padding+1, t.style.lineHeight())
+	}, draw: func(size fyne.Size) []fyne.CanvasObject {
+		text := whole(size).inset(padding, 0).write(t.text, t.style)
+		if t.background == "" {
+			return []fyne.CanvasObject{text}
+		}
+		return []fyne.CanvasObject{whole(size).inset(0, 1).fill(theme.Color(t.background), size.Height/2-1), text}
+	}}
+}

@@ -11,8 +11,8 @@ import (
 // longestWord, in bytes, bounds the text that is measured in one piece.
 const longestWord = 256
 
-// wrap breaks text into lines no wider than width, at its own line ends and between words, and
-// within a word only when that is wider than a line. Lines neither start nor end with white space.
+// wrap breaks text into lines no wider than width, at its own line ends (see endsLine) and between words,
+// and within a word only when that is wider than a line. Lines neither start nor end with white space.
 func wrap(text string, width float32, measure func(string) float32) []report.Span {
 	var lines []report.Span
 	var used float32
@@ -24,7 +24,7 @@ func wrap(text string, width float32, measure func(string) float32) []report.Spa
 				last := &lines[len(lines)-1]
 				gap := text[last.End:piece.Start]
 				joined := used + space*float32(utf8.RuneCountInString(gap)) + pieceWidth
-				if joined <= width && !strings.ContainsAny(gap, "\n\r") {
+				if joined <= width && !endsLine(text[last.End-1], gap, text[piece.Start:]) {
 					last.End, used = piece.End, joined
 					continue
 				}
@@ -33,6 +33,14 @@ func wrap(text string, width float32, measure func(string) float32) []report.Spa
 		}
 	}
 	return lines
+}
+
+// endsLine tells whether the white space between two words must break the line. Many hospital systems
+// break lines at a fixed width; one such break in mid-sentence is passed over, or the text would be ragged.
+func endsLine(before byte, gap, after string) bool {
+	breaks := max(strings.Count(gap, "\n"), strings.Count(gap, "\r"))
+	next, _ := utf8.DecodeRuneInString(after)
+	return breaks > 1 || breaks == 1 && (before == '.' || before == ':' || !unicode.IsLower(next))
 }
 
 // nextWord finds the first run of visible characters at or after from. With none, it starts at len(text).
