@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
+	"radlabel/engine/internal/intake"
 	"radlabel/engine/internal/project"
 	"radlabel/engine/internal/sheet"
 	"radlabel/engine/report"
@@ -32,7 +34,7 @@ func (t *tally) add(e project.Entry, categories []report.Category) {
 }
 
 func (w *workbookWriter) summary(t *tally) sheet.Notes {
-	n := sheet.Notes{Name: "Summary", Widths: []float64{28, 12, 18, 12}}
+	n := sheet.Notes{Name: intake.SummarySheet, Widths: []float64{28, 12, 18, 12}}
 	add := func(what string, count int, more ...sheet.Cell) {
 		n.Rows = append(n.Rows, append([]sheet.Cell{{Value: what}, sheet.Int(count)}, more...))
 	}
@@ -58,7 +60,7 @@ func decimal(x float64, format string) sheet.Cell {
 }
 
 func (w *workbookWriter) about(notices []string) sheet.Notes {
-	n := sheet.Notes{Name: "About", Widths: []float64{28, 110}}
+	n := sheet.Notes{Name: intake.AboutSheet, Widths: []float64{28, 110}}
 	add := func(what, value string) {
 		if value != "" {
 			n.Rows = append(n.Rows, sheet.Strings(what, sheet.Pieces(value)[0]))
@@ -93,7 +95,7 @@ func describeFilter(f Filter) string {
 		parts = append(parts, "needs review")
 	}
 	if strings.TrimSpace(f.Search) != "" {
-		parts = append(parts, "matches a search")
+		parts = append(parts, "matches a search of the "+cmp.Or(f.Section, "whole report"))
 	}
 	return strings.Join(parts, "; ")
 }

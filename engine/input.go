@@ -29,10 +29,11 @@ var ErrPassword = sheet.ErrPassword
 
 // InputOptions say which spreadsheet to read, and how. What is left empty is guessed, except LineColumn.
 type InputOptions struct {
-	Path     string
-	Data     []byte // if not nil, the file's content, and Path is only its name
-	Password string
-	Encoding string // of a text file, such as "windows-1252"
+	Path      string
+	Data      []byte // if not nil, the file's content, and Path is only its name
+	Password  string
+	Encoding  string // of a text file, such as "windows-1252"
+	Separator string // of a text file: "comma", "semicolon", "tab", "bar", "none", or the character itself
 
 	Sheet         string
 	HeaderRow     int      // counted from 1, or NoHeader
@@ -86,7 +87,7 @@ func openTable(o InputOptions) (*Input, error) {
 	in := &Input{options: o}
 	err := in.openContent()
 	if err == nil {
-		in.book, err = sheet.Open(in.content, sheet.Options{Encoding: o.Encoding, Password: o.Password})
+		in.book, err = sheet.Open(in.content, sheet.Options{Encoding: o.Encoding, Separator: o.Separator, Password: o.Password})
 	}
 	if err == nil {
 		in.table, err = intake.Open(in.book, intake.Options{
@@ -128,7 +129,7 @@ func (in *Input) Close() {
 // Options returns the options that the input was opened with, with every guess filled in.
 func (in *Input) Options() InputOptions {
 	o, t := in.options, in.table
-	o.Encoding, o.Sheet, o.HeaderRow, o.TextColumns = t.Encoding, t.Sheet, t.HeaderRow, t.TextNames()
+	o.Encoding, o.Separator, o.Sheet, o.HeaderRow, o.TextColumns = t.Encoding, t.Separator, t.Sheet, t.HeaderRow, t.TextNames()
 	o.IDColumn, o.PatientColumn, o.LineColumn = t.Name(t.ID), t.Name(t.Patient), t.Name(t.Line)
 	return o
 }

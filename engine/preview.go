@@ -1,6 +1,11 @@
 package engine
 
-import "radlabel/engine/report"
+import (
+	"slices"
+
+	"radlabel/engine/internal/sheet"
+	"radlabel/engine/report"
+)
 
 // Preview shows how a spreadsheet would be read, from its first rows.
 type Preview struct {
@@ -10,6 +15,7 @@ type Preview struct {
 
 	Sheets              []string // to choose from; nil for a text file
 	Encodings           []string // to choose from; nil for a workbook
+	Separators          []string // likewise
 	Columns             []string // to choose from
 	SuggestedLineColumn string   // set if each report seems to take several rows
 
@@ -34,12 +40,8 @@ func PreviewInput(o InputOptions) (Preview, error) {
 	t := in.table
 	p := Preview{Options: in.Options(), Columns: in.Columns(), Notices: in.Notices()}
 	if t.Encoding != "" {
-		p.Encodings = []string{t.Encoding}
-		for _, name := range []string{"utf-8", "windows-1252", "utf-16le", "utf-16be", "windows-1250", "windows-1251", "macintosh"} {
-			if name != t.Encoding {
-				p.Encodings = append(p.Encodings, name)
-			}
-		}
+		p.Encodings = including(t.Encoding, []string{"utf-8", "windows-1252", "utf-16le", "utf-16be", "windows-1250", "windows-1251", "macintosh"})
+		p.Separators = including(t.Separator, sheet.Separators())
 	} else {
 		for _, s := range in.book.Sheets() {
 			p.Sheets = append(p.Sheets, s.Name)
@@ -56,4 +58,11 @@ func PreviewInput(o InputOptions) (Preview, error) {
 		p.Reports = append(p.Reports, r.Report)
 	}
 	return p, in.explain(err)
+}
+
+func including(chosen string, usual []string) []string {
+	if slices.Contains(usual, chosen) {
+		return usual
+	}
+	return append(usual, chosen)
 }

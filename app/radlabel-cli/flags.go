@@ -27,12 +27,13 @@ type inputFlags struct {
 	PatientColumn string   `group:"Reading" placeholder:"NAME" help:"The column that identifies a patient, or '(none)'. Guessed."`
 	LineColumn    string   `group:"Reading" placeholder:"NAME" help:"Join the rows of each ID into one report, in the order of this column."`
 	Encoding      string   `group:"Reading" placeholder:"NAME" help:"The encoding of a text file, such as utf-8 or windows-1252. Guessed."`
+	Separator     string   `group:"Reading" placeholder:"NAME" help:"What separates a text file's cells: comma, semicolon, tab, bar, none, or the character. Guessed."`
 }
 
 // open opens the input, asks for its password if it has one, and prints how it was read.
 func (f inputFlags) open(ctx context.Context, out *console) (*engine.Input, error) {
 	o := engine.InputOptions{
-		Path: f.In, Password: os.Getenv(passwordVariable), Encoding: f.Encoding, Sheet: f.Sheet, HeaderRow: f.HeaderRow,
+		Path: f.In, Password: os.Getenv(passwordVariable), Encoding: f.Encoding, Separator: f.Separator, Sheet: f.Sheet, HeaderRow: f.HeaderRow,
 		TextColumns: f.TextColumn, IDColumn: f.IDColumn, PatientColumn: f.PatientColumn, LineColumn: f.LineColumn,
 	}
 	if f.HeaderRow < 0 {
@@ -65,7 +66,7 @@ func askPassword(ctx context.Context, out *console, path string) (string, error)
 }
 
 func describeReading(o engine.InputOptions) string {
-	parts := []string{o.Encoding, fmt.Sprintf("header in row %d", o.HeaderRow)}
+	parts := []string{o.Encoding + ", separator " + o.Separator, fmt.Sprintf("header in row %d", o.HeaderRow)}
 	if o.Sheet != "" {
 		parts[0] = fmt.Sprintf("sheet %q", o.Sheet)
 	}

@@ -36,7 +36,7 @@ func TestTheThreeFormatsAgree(t *testing.T) {
 	d.write("in.csv", smallExport)
 	for _, out := range []string{"out.csv", "out.XLSX", "out.jsonl"} {
 		d.mentions(d.succeeds(d.label("in.csv", out)...),
-			`utf-8, header in row 1, text from "Report", IDs from "Accession"`, "rows read: 3, reports: 2, empty: 1", "Wrote "+out)
+			`utf-8, separator comma, header in row 1, text from "Report", IDs from "Accession"`, "rows read: 3, reports: 2, empty: 1", "Wrote "+out)
 	}
 	rows, lines := d.csvRows("out.csv"), d.jsonLines("out.jsonl")
 	const header = "Accession,Note,Report,abnormal,abnormal_score,acute_stroke,acute_stroke_score,damage,damage_score," +
@@ -106,7 +106,7 @@ func TestBadInputGetsOneSentenceAndChangesNothing(t *testing.T) {
 		`no column named "Age"`:              d.label("in.csv", "old.csv", "--keep-column", "Age"),
 		`no category named "glioma"`:         d.label("in.csv", "old.csv", "--only", "glioma"),
 		`"klingon" is not known`:             d.label("in.csv", "old.csv", "--encoding", "klingon"),
-		"cut.radmodel cannot be used":        d.label("in.csv", "old.csv", "--model", "cut.radmodel", "--project", "p.radlabel"),
+		"use the model cut.radmodel":         d.label("in.csv", "old.csv", "--model", "cut.radmodel", "--project", "p.radlabel"),
 		"no such file or folder":             d.label("in.csv", "missing/out.csv"),
 		"write folder.csv: it is a folder":   d.label("in.csv", "folder.csv"),
 		"must end in .xlsx, .csv or .jsonl":  d.label("in.csv", "out.txt"),

@@ -9,12 +9,14 @@ import (
 	"radlabel/engine/internal/sheet"
 )
 
-// The names that an export gives to its own columns, by which it is recognised when it is opened again.
+// The names that an export gives to its own columns and sheets, by which it is recognised when it is opened again.
 const (
 	ScoreSuffix    = "_score"
 	EvidenceSuffix = "_evidence"
 	ReviewColumn   = "needs_review"
 	SectionPrefix  = "section_"
+	SummarySheet   = "Summary"
+	AboutSheet     = "About"
 )
 
 // Continuation names the column that holds a piece, from 2 on, of texts too long for one cell.

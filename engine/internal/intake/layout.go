@@ -28,7 +28,8 @@ type Options struct {
 // Layout says where the reports are. Project files store it as JSON.
 type Layout struct {
 	Sheet     string   `json:"sheet"`
-	Encoding  string   `json:"encoding"` // empty for a workbook
+	Encoding  string   `json:"encoding"`  // empty for a workbook
+	Separator string   `json:"separator"` // likewise
 	HeaderRow int      `json:"header_row"`
 	Columns   []Column `json:"columns"` // from column A on
 

@@ -57,7 +57,8 @@ const exportAgain = "export the file again with quotes round its text, or as .xl
 // allowed at the end, where footers stand.
 func (t *Table) checkShape(row sheet.Row, stray *int) error {
 	if t.overflows(row) {
-		return fmt.Errorf("row %d has %d cells, more than the table has columns, so a separator seems to have split its text; %s", row.Number, len(row.Cells), exportAgain)
+		return fmt.Errorf("row %d has %d cells, more than the table has columns, so the separator (%s) seems to have split its text; choose another, or %s",
+			row.Number, len(row.Cells), t.Separator, exportAgain)
 	}
 	switch {
 	case t.looseLine(row):

@@ -81,6 +81,9 @@ func guessSheet(book sheet.Book, o Options) (*Table, error) {
 	var empty error
 	sheetsWith := map[string][]string{} // by the name of the text column
 	for i, s := range book.Sheets() {
+		if best != nil && best.ours && (s.Name == SummarySheet || s.Name == AboutSheet) {
+			continue
+		}
 		t, err := openSheet(book, i, o.HeaderRow)
 		if errors.Is(err, errNoRows) {
 			empty = cmp.Or(empty, err)
@@ -124,7 +127,7 @@ func (t *Table) rateSheet(o Options) (text string, score float64) {
 
 func openSheet(book sheet.Book, index, headerRow int) (*Table, error) {
 	t := &Table{book: book, sheet: index}
-	t.Sheet, t.Encoding, t.HeaderRow = book.Sheets()[index].Name, book.Encoding(), headerRow
+	t.Sheet, t.Encoding, t.Separator, t.HeaderRow = book.Sheets()[index].Name, book.Encoding(), book.Separator(), headerRow
 	if err := t.readTop(); err != nil {
 		return nil, err
 	}

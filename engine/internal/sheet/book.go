@@ -26,8 +26,9 @@ var errEmpty = errors.New("the file is empty")
 
 // Options says how to open a file.
 type Options struct {
-	Encoding string // of a text file; empty to guess
-	Password string // of a workbook
+	Encoding  string // of a text file; empty to guess
+	Separator string // likewise: one of Separators, or a punctuation mark
+	Password  string // of a workbook
 }
 
 // Book is an open file of tables. Text has one sheet, with no name.
@@ -35,6 +36,8 @@ type Book interface {
 	Sheets() []Sheet
 	// Encoding names the encoding of a text file, and is empty for a workbook.
 	Encoding() string
+	// Separator names what stands between the cells of a text file, and is empty for a workbook.
+	Separator() string
 	// Rows goes through a sheet from its top, and may be called again. An error ends the rows.
 	Rows(sheet int) iter.Seq2[Row, error]
 }
@@ -66,7 +69,7 @@ func Open(file *io.SectionReader, o Options) (Book, error) {
 	if err := refuseOtherFormats(head); err != nil {
 		return nil, err
 	}
-	return openText(file, o.Encoding)
+	return openText(file, o)
 }
 
 func fromStart(file *io.SectionReader) *io.SectionReader {

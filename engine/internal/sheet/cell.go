@@ -56,13 +56,13 @@ func (r Row) Filled() int {
 func (c Cell) Blank() bool { return strings.Trim(c.Value, " \t\r\n\x00\x1a\u00a0\ufeff") == "" }
 
 // String returns the cell as text that loses nothing: a date in ISO 8601, and a number with all its
-// digits and the leading zeros of its format.
+// digits and the leading and trailing zeros of its format.
 func (c Cell) String() string {
 	switch c.Kind {
 	case Date:
 		return dateText(c.Value, c.Format)
 	case Number:
-		return padDigits(c.Value, c.Format)
+		return padDecimals(padDigits(c.Value, c.Format), c.Format)
 	default:
 		return c.Value
 	}

@@ -25,9 +25,19 @@ func TestDelimitedText(t *testing.T) {
 		"an inch mark":          {"id,text\n1,2\" long", []string{"1", `2" long`}},
 		"starts with quotation": {"id,text\n1,\"Funny turn\" today\n", []string{"1", `"Funny turn" today`}},
 		"one column of prose":   {"Report\nNo mass, no bleed.\nNormal, as before.\n", []string{"No mass, no bleed."}},
+		"one column, a stray ;": {"Report\nThere is no mass and no bleed;\nNormal.\n", []string{"There is no mass and no bleed;"}},
 		"padded with NUL":       {"id,text\n1,a\x00\x00\x00\x00", []string{"1", "a\x00\x00\x00\x00"}},
 	} {
 		t.Run(name, func(t *testing.T) { equal(t, texts(mustRead(t, []byte(c.file), Options{}))[1], c.want) })
+	}
+}
+
+func TestTheSeparatorCanBeChosen(t *testing.T) {
+	for name, want := range map[string][]string{"": {"1^a", "b"}, "^": {"1", "a;b"}, "None": {"1^a;b"}} {
+		equal(t, texts(mustRead(t, []byte("1^a;b"), Options{Separator: name}))[0], want)
+	}
+	if _, err := readSheet([]byte("a,b"), Options{Separator: "dots"}, 0); err == nil || !strings.Contains(err.Error(), "choose comma") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -58,3 +58,13 @@ func padDigits(number, format string) string {
 	parts[first] = number + parts[first]
 	return strings.Join(parts, "")
 }
+
+// padDecimals adds the trailing zeros of a format such as 0.00, and never rounds.
+func padDecimals(number, format string) string {
+	zeros, ok := strings.CutPrefix(format, "0.")
+	whole, decimals, _ := strings.Cut(number, ".")
+	if !ok || strings.Trim(zeros, "0") != "" || len(decimals) >= len(zeros) || strings.ContainsAny(number, "eE") {
+		return number
+	}
+	return whole + "." + decimals + zeros[len(decimals):]
+}

@@ -2,14 +2,38 @@ package sheet
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // noSeparator never occurs in UTF-8, so that each row is one cell.
 const noSeparator = 0xff
 
-var separatorHint = regexp.MustCompile(`^"?(?i:sep)=([\t!-~])"?(?:\r\n|\r|\n)`)
+// Separators names the usual separators. With "none", each row is one cell.
+func Separators() []string { return []string{"comma", "semicolon", "tab", "bar", "none"} }
+
+const separatorBytes = ",;\t|\xff" // in the order of Separators
+
+func separatorName(separator byte) string {
+	if i := strings.IndexByte(separatorBytes, separator); i >= 0 {
+		return Separators()[i]
+	}
+	return string(rune(separator))
+}
+
+func parseSeparator(name string) (byte, error) {
+	if i := slices.Index(Separators(), strings.ToLower(name)); i >= 0 {
+		return separatorBytes[i], nil
+	}
+	if len(name) != 1 || name[0] != '\t' && (name[0] < '!' || name[0] > '~' || name[0] == '"') {
+		return 0, fmt.Errorf("the separator %q is not known; choose %s, or a single character", name, strings.Join(Separators(), ", "))
+	}
+	return name[0], nil
+}
+
+var separatorHint = regexp.MustCompile(`^"?(?i:sep)=([\t!#-~])"?(?:\r\n|\r|\n)`)
 
 // guessSeparator returns the separator that makes the most regular table of a file's start, and the
 // length of the line that declares it, if there is one.
@@ -53,13 +77,14 @@ func regularity(rows []Row) float64 {
 		if widths[n]++; widths[n] > widths[usual] {
 			usual = n
 		}
-		if !strings.HasPrefix(row.Cells[1].Value, " ") {
+		spaced := strings.HasPrefix(row.Cells[1].Value, " ")
+		if !spaced {
 			tight++
 		}
-		named = named || i == 0 && allNames(row) || i < 10 && n > 2 && allNames(row)
+		named = named || i < 10 && (i == 0 || n > 2 || !spaced && row.Filled() == 2) && allNames(row)
 	}
-	// In one column of prose, commas and semicolons are followed by spaces, and there is no row of names.
-	if usual == 0 || !named && tight*4 < len(rows) {
+	// In one column of prose there is no row of names, and commas and semicolons are followed by spaces or are few.
+	if usual == 0 || !named && (tight*4 < len(rows) || len(rows[0].Cells) == 1 && widths[usual]*2 <= len(rows)) {
 		return 0
 	}
 	return float64(widths[usual]+tight) / float64(len(rows))

@@ -26,13 +26,13 @@ type textBook struct {
 
 const sampleBytes = 256 << 10
 
-func openText(file *io.SectionReader, encodingName string) (Book, error) {
-	if encodingName == "" {
-		encodingName = detectEncoding(file)
+func openText(file *io.SectionReader, o Options) (Book, error) {
+	if o.Encoding == "" {
+		o.Encoding = detectEncoding(file)
 	}
-	enc, err := htmlindex.Get(encodingName)
+	enc, err := htmlindex.Get(o.Encoding)
 	if err != nil {
-		return nil, fmt.Errorf("the text encoding %q is not known; choose one such as utf-8, utf-16le or windows-1252", encodingName)
+		return nil, fmt.Errorf("the text encoding %q is not known; choose one such as utf-8, utf-16le or windows-1252", o.Encoding)
 	}
 	b := &textBook{file: file, encoding: enc}
 	// An error within the sample is met again, with its row, when the rows are read.
@@ -43,7 +43,11 @@ func openText(file *io.SectionReader, encodingName string) (Book, error) {
 	if len(sample) < sampleBytes && err == nil && len(bytes.Trim(sample, ",;| \t\r\n")) == 0 {
 		return nil, errEmpty
 	}
-	b.separator, b.hint = guessSeparator(sample)
+	if b.separator, b.hint = guessSeparator(sample); o.Separator != "" {
+		if b.separator, err = parseSeparator(o.Separator); err != nil {
+			return nil, err
+		}
+	}
 	return b, nil
 }
 
@@ -91,6 +95,8 @@ func (b *textBook) Encoding() string {
 	name, _ := htmlindex.Name(b.encoding)
 	return name
 }
+
+func (b *textBook) Separator() string { return separatorName(b.separator) }
 
 func (b *textBook) decoded() io.Reader {
 	if b.encoding == unicode.UTF8 { // its decoder would replace bad bytes in silence

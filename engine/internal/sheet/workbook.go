@@ -197,3 +197,5 @@ func (w *workbook) decode(part string, into any) error {
 func (w *workbook) Sheets() []Sheet { return w.sheets }
 
 func (w *workbook) Encoding() string { return "" }
+
+func (w *workbook) Separator() string { return "" }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -128,7 +129,7 @@ func writeWorkbook(t testing.TB, maxRows int, bold map[int][]report.Span, rows .
 
 func TestWorkbookIsPleasantAndHasNoFormulas(t *testing.T) {
 	file := writeWorkbook(t, 10, map[int][]report.Span{0: {{Start: 4, End: 8}}}, []Cell{{Value: "=No mass\v"}, {Number, "0.5", "0.000"}})
-	equal(t, texts(mustRead(t, file, Options{})), [][]string{{"=text", "score"}, {"=No mass\v", "0.5"}})
+	equal(t, texts(mustRead(t, file, Options{})), [][]string{{"=text", "score"}, {"=No mass\v", "0.500"}})
 	z, _ := zip.NewReader(bytes.NewReader(file), int64(len(file)))
 	part, _ := z.Open("xl/worksheets/sheet1.xml")
 	xml, _ := io.ReadAll(part)
@@ -139,6 +140,16 @@ func TestWorkbookIsPleasantAndHasNoFormulas(t *testing.T) {
 	}
 	if bytes.Contains(xml, []byte("<f>")) {
 		t.Error("there is a formula")
+	}
+}
+
+func TestNumbersKeepEveryDigit(t *testing.T) {
+	row := []Cell{{Date, "44289.416666666664", "h:mm"}, {Number, "-0.29999999999999993", ""}, {Number, "1.2345678901234569e-12", ""}, {Value: "\x7f1"}}
+	rows := mustRead(t, writeWorkbook(t, 5000, nil, slices.Repeat([][]Cell{row}, 2000)...), Options{})
+	for _, got := range rows[1:] {
+		if !slices.Equal(got.Cells, row) {
+			t.Fatalf("row %d is %#v", got.Number, got.Cells)
+		}
 	}
 }
 

@@ -1,11 +1,7 @@
 package sheet
 
 import (
-	"archive/zip"
-	"bytes"
-	"compress/flate"
 	"fmt"
-	"io"
 	"strings"
 	"unicode/utf16"
 
@@ -14,12 +10,8 @@ import (
 	"radlabel/engine/report"
 )
 
-// A workbook holds a control character as an escape such as _x000B_. excelize would replace the character
-// with U+FFFD, and would escape our escape. So escapes are handed to it with standIn for their
-// underscores, and zipWriter puts the underscores back.
-const standIn = 0x7f
-
-// needsEscape reports whether r, which is followed by rest, must be written as an escape.
+// needsEscape reports whether r, which is followed by rest, must be written as an escape such as _x000B_.
+// excelize would replace a control character with U+FFFD.
 func needsEscape(r rune, rest string) bool {
 	if r == '_' {
 		return len(rest) >= len("x000D") && rest[0] == 'x' && strings.Trim(rest[1:5], "0123456789abcdefABCDEF") == ""
@@ -80,29 +72,6 @@ func boldRuns(text string, bold []report.Span) []excelize.RichTextRun {
 	}
 	add(text[done:], nil)
 	return runs
-}
-
-// zipWriter packs a workbook straight into its file, where excelize would first pack it in memory.
-type zipWriter struct{ *zip.Writer }
-
-func newZipWriter(w io.Writer) zipWriter {
-	z := zip.NewWriter(w)
-	z.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, 3) })
-	return zipWriter{z}
-}
-
-func (z zipWriter) Create(name string) (io.Writer, error) {
-	part, err := z.Writer.Create(name)
-	return underscoreWriter{part}, err
-}
-
-type underscoreWriter struct{ io.Writer }
-
-func (w underscoreWriter) Write(p []byte) (int, error) {
-	if bytes.IndexByte(p, standIn) >= 0 {
-		p = bytes.ReplaceAll(p, []byte{standIn}, []byte{'_'})
-	}
-	return w.Writer.Write(p)
 }
 
 // FillsCell reports whether text is exactly as long as a workbook's cell can hold.

@@ -122,7 +122,7 @@ func (w *WorkbookWriter) value(c Cell) (any, error) {
 	case Number, Date:
 		x, err := strconv.ParseFloat(c.Value, 64)
 		style, styleErr := w.style(c.Format)
-		return excelize.Cell{StyleID: style, Value: x}, errors.Join(err, styleErr)
+		return excelize.Cell{StyleID: style, Value: exactNumber(x)}, errors.Join(err, styleErr)
 	default:
 		if c.Value == "" {
 			return excelize.Cell{}, nil
