@@ -18,7 +18,7 @@ import (
 const dialogWidth = 480
 
 // showDialog shows content above a row of buttons, each of which closes the dialog before it acts.
-// Enter presses the first button, and Escape the last.
+// Enter presses the first button if it is a primary one, and Escape the last.
 func (w *window) showDialog(title string, content fyne.CanvasObject, buttons ...*widget.Button) {
 	row := widgets.Row(theme.Gap, widgets.Grow(&fyne.Container{}))
 	body := widgets.Column(theme.Gap*1.5, widgets.NewParagraph(title, widgets.Heading), content, row)
@@ -37,7 +37,9 @@ func (w *window) showDialog(title string, content fyne.CanvasObject, buttons ...
 	w.dialogKeys[popUp] = func(key fyne.KeyName) {
 		switch key {
 		case fyne.KeyReturn, fyne.KeyEnter:
-			buttons[0].OnTapped()
+			if buttons[0].Importance == widget.HighImportance {
+				buttons[0].OnTapped()
+			}
 		case fyne.KeyEscape:
 			buttons[len(buttons)-1].OnTapped()
 		}

@@ -29,6 +29,7 @@ func describeModel(card engine.ModelCard) fyne.CanvasObject {
 		termRow("Made from", paragraph(cmp.Or(strings.Join(bases, ", "), "Not recorded"))),
 		termRow("Trained on", paragraph(cmp.Or(strings.Join(data, "; "), "Not recorded"))))
 	caution := "These figures come from reports that were kept out of training, counted under “Yes / no”. A validation set also chose the threshold. " +
+		"RadLabel's built-in reports are model-written and model-labelled, and no clinician has validated its models. " +
 		"Your own reports may read differently, so check a sample of them before you rely on the labels."
 	return widgets.Column(theme.Gap*1.5, facts, scoresTable(card.Categories), widgets.NewParagraph(caution, widgets.Caption))
 }

@@ -51,6 +51,7 @@ type setupPanel struct {
 	onDone     func(engine.ModelCard)
 	options    engine.SetupOptions
 	hasBioBERT bool
+	preparing  bool
 
 	title, text           *widgets.Text
 	folder, start, resume *widget.Button
@@ -71,8 +72,11 @@ func newSetupPanel(w *window, onDone func(engine.ModelCard)) *setupPanel {
 }
 
 func (p *setupPanel) show() {
-	running, unfinished := p.w.setup != nil, preferences().String(unfinishedSetupKey)
+	running, unfinished := p.w.setup != nil || p.preparing, preferences().String(unfinishedSetupKey)
 	switch {
+	case p.preparing:
+		p.title.Text = "Measuring this computer's speed…"
+		p.text.Text = "A few trial steps show how long the set-up would take. You will be asked before it starts."
 	case running:
 		p.title.Text = "Setting up " + p.w.setup.name
 		p.text.Text = "You can go on working meanwhile. If you stop it, or close RadLabel, it can be resumed from here."
@@ -96,24 +100,27 @@ func (p *setupPanel) show() {
 func (p *setupPanel) prepare(base string) {
 	o := p.options
 	o.Base = base
-	p.w.startTask("Preparing the set-up", func(ctx context.Context, progress engine.ProgressFunc) func() {
+	p.preparing = p.w.startTask("Preparing the set-up", func(ctx context.Context, progress engine.ProgressFunc) func() {
 		setup, err := engine.PrepareSetup(ctx, o, progress)
 		return func() {
+			p.preparing = false
+			defer p.w.update()
 			if p.w.showError(err); err != nil {
 				p.forgetIfHopeless(base, err)
 				return
 			}
+			// The question comes after a wait, so no stray Enter may answer it.
 			p.w.showDialog("Set up "+setup.Name+"?", paragraph(describeSetup(setup)),
-				primaryButton(startVerb(setup), func() { p.run(setup, base) }), widget.NewButton("Cancel", setup.Close))
+				widget.NewButton(startVerb(setup), func() { p.run(setup, base) }), widget.NewButton("Cancel", setup.Close))
 		}
 	})
+	p.w.update()
 }
 
 // forgetIfHopeless stops offering to resume a set-up that cannot even be prepared, as when its folder has gone.
 func (p *setupPanel) forgetIfHopeless(base string, err error) {
 	if base == preferences().String(unfinishedSetupKey) && !errors.Is(err, context.Canceled) {
 		preferences().RemoveValue(unfinishedSetupKey)
-		p.w.update()
 	}
 }
 

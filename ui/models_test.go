@@ -4,6 +4,8 @@ import (
 	"os"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"radlabel/engine"
 )
 
@@ -64,6 +66,8 @@ func TestASetUpIsEstimatedStoppedResumedAndUsed(t *testing.T) {
 	u.settle()
 	u.sees("Set up tinybert?", "will take")
 	u.seesNo("huggingface.co")
+	u.key(fyne.KeyReturn)
+	u.sees("Set up tinybert?")
 	u.press("Start")
 	u.workUntil(func() bool { return u.w.setup.progress.Done > 0 })
 	u.sees("Setting up tinybert · Training")
