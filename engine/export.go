@@ -42,7 +42,7 @@ const (
 func (o ExportOptions) format() string { return strings.ToLower(filepath.Ext(o.Path)) }
 
 func (o ExportOptions) needsSpans() bool {
-	return o.BoldEvidence || o.EvidenceColumns || o.SectionColumns || o.format() == formatJSONL
+	return o.BoldEvidence || o.EvidenceColumns || o.SectionColumns || o.Filter.Section != "" || o.format() == formatJSONL
 }
 
 // Check tells, before any work is done, whether the export could be written without harm to the files in keep.
@@ -71,8 +71,11 @@ func (p *Project) Export(ctx context.Context, o ExportOptions, progress Progress
 		return Exported{}, err
 	}
 	p.mu.Lock()
-	imports, run := p.imports, p.run
+	imports, run, sectioning := p.imports, p.run, p.sectioning
 	p.mu.Unlock()
+	if run.Sections = sectioning.names(run); !o.SectionColumns && o.format() != formatJSONL {
+		sectioning.own = nil // its sections would not be written
+	}
 	if len(imports) == 0 {
 		return Exported{}, fileError("export", p.path, errors.New("it holds no reports"))
 	}
@@ -81,8 +84,8 @@ func (p *Project) Export(ctx context.Context, o ExportOptions, progress Progress
 	source := exportSource{layout: imp.Layout, name: imp.Path, run: run, keep: []string{p.path, imp.Path, movedInput}}
 	return source.export(o, func(yield func(project.Entry, error) bool) {
 		m, done := startMeter(progress, "Exporting", 0, len(keys)), 0
-		for page := range slices.Chunk(keys, 512) { // short reads let a labelling run save between them
-			entries, err := p.db.Entries(run, page)
+		for page := range slices.Chunk(keys, pageSize) {
+			entries, err := sectioning.entries(p.db, run, page)
 			if err = errors.Join(fileError("read", p.path, err), ctx.Err()); err != nil {
 				yield(project.Entry{}, err)
 				return

@@ -38,6 +38,7 @@ const (
 // Filter chooses reports. The zero Filter chooses all, in the file's order.
 type Filter struct {
 	Search   string // every word, or "phrase in quotes", is somewhere in the text, ID or patient, in any case
+	Section  string // if not empty, Search looks only in this section of the text
 	Category string // the name of the category that Answer and Order refer to
 	Answer   Answer
 	Flagged  bool // only those that need review
@@ -114,6 +115,15 @@ func (m matcher) rank(predictions []report.Prediction) float64 {
 
 // Find returns the keys of the reports that a filter chooses, in its order. The first search reads every text.
 func (p *Project) Find(f Filter) ([]Key, error) {
+	keys, m, err := p.findAnywhere(f)
+	if err != nil {
+		return nil, err
+	}
+	return p.inSection(keys, m)
+}
+
+// findAnywhere is Find, as if the filter named no section.
+func (p *Project) findAnywhere(f Filter) ([]Key, matcher, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	m, err := newMatcher(f, p.run.Categories)
@@ -124,7 +134,7 @@ func (p *Project) Find(f Filter) ([]Key, error) {
 		err = p.loadWords()
 	}
 	if err != nil {
-		return nil, err
+		return nil, m, err
 	}
 	type ranked struct {
 		key  Key
@@ -141,5 +151,5 @@ func (p *Project) Find(f Filter) ([]Key, error) {
 	for i, r := range found {
 		keys[i] = r.key
 	}
-	return keys, nil
+	return keys, m, nil
 }

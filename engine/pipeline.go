@@ -46,9 +46,7 @@ func (with Pipeline) analyser() (*analyser, error) {
 	}
 	a := &analyser{split: s.Split, batch: firstBatch}
 	a.run = project.Run{Settings: fmt.Sprintf("sections by %s, sectioner %x", s.method, hash.Sum(nil)[:8])}
-	for _, section := range s.inner.Settings().Sections {
-		a.run.Sections = append(a.run.Sections, section.Name)
-	}
+	a.run.Sections = s.inner.Names()
 	if l := with.Labeller; l != nil {
 		model := l.Model()
 		a.label, a.run.ModelName, a.run.ModelHash, a.run.Categories = l.Label, model.Name, model.Hash, model.Categories

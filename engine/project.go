@@ -20,6 +20,9 @@ import (
 	"radlabel/engine/report"
 )
 
+// pageSize is how many reports are read at a time. Short reads let a labelling run save between them.
+const pageSize = 512
+
 // ProjectExtension ends the name of a project file.
 const ProjectExtension = ".radlabel"
 
@@ -36,6 +39,9 @@ type Project struct {
 	imports []project.Import
 	run     project.Run
 	index   *index // nil until it is needed
+
+	sectioning   sectioning
+	sectionWords *sectionWords
 }
 
 // ProjectInfo describes a project.
@@ -52,6 +58,9 @@ type ProjectInfo struct {
 	ModelHash  string
 	Categories []report.Category
 	Labelled   int // of Receipt.Reports
+
+	Sections     []string // that its reports can have
+	OwnSectioner bool     // they come from SetSectioner, not from labelling
 }
 
 // ProposeProjectPath returns a path that is not in use: beside the input if that folder can be written
@@ -102,7 +111,7 @@ func CreateProject(path string) (*Project, error) {
 
 // OpenProject opens a project. If it is open already, here or on another computer, it is read-only.
 func OpenProject(path string) (*Project, error) {
-	p := &Project{path: path}
+	p := &Project{path: path, sectionWords: &sectionWords{}}
 	_, err := wholefile.Stat(path)
 	if err == nil {
 		p.db, err = project.Open(path)
@@ -112,6 +121,9 @@ func OpenProject(path string) (*Project, error) {
 	}
 	if p.imports, err = p.db.Imports(); err == nil {
 		p.run, err = p.db.CurrentRun()
+	}
+	if err == nil {
+		p.sectioning, err = readSectioning(p.db)
 	}
 	if err != nil {
 		_ = p.db.Close()
@@ -141,6 +153,7 @@ func (p *Project) Info() (ProjectInfo, error) {
 	info := ProjectInfo{
 		Path: p.path, ReadOnly: p.db.ReadOnly(), Labelled: p.index.labelled,
 		Model: p.run.ModelName, ModelHash: p.run.ModelHash, Categories: slices.Clone(p.run.Categories),
+		Sections: p.sectioning.names(p.run), OwnSectioner: p.sectioning.own != nil,
 	}
 	if len(p.imports) > 0 {
 		imp := p.imports[0]
@@ -185,33 +198,34 @@ func (p *Project) Import(ctx context.Context, in *Input, progress ProgressFunc) 
 // fingerprint stands for an input's bytes and the way they are read.
 func (in *Input) fingerprint() (string, error) {
 	t, hash := in.table, sha256.New()
-	fmt.Fprintln(hash, t.Sheet, t.Encoding, t.HeaderRow, t.Text, t.ID, t.Patient, t.Line)
+	fmt.Fprintln(hash, t.Sheet, t.Encoding, t.Separator, t.HeaderRow, t.Text, t.ID, t.Patient, t.Line)
 	_, err := io.Copy(hash, io.NewSectionReader(in.content, 0, in.content.Size()))
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
-// Entry is a report of a project. Until it is labelled, it has no sections and no predictions.
+// Entry is a report of a project. Until it is labelled it has no predictions, and no sections unless the
+// project has its own sectioner.
 type Entry struct {
 	Key Key
 	report.Report
 	Date        string              // of the exam, in ISO 8601; empty if not known
 	Predictions []report.Prediction // in the order of ProjectInfo.Categories
 	Review      []string            // why a person should read it, as in needs_review
+	Corrections []report.Section    // that people made to its sections, oldest first
 }
 
 // Reports returns reports by their keys, in that order: one, or a page of what Find returned.
 func (p *Project) Reports(keys ...Key) ([]Entry, error) {
-	p.mu.Lock()
-	run := p.run
-	p.mu.Unlock()
-	stored, err := p.db.Entries(run, keys)
+	run, sectioning := p.view()
+	stored, err := sectioning.entries(p.db, run, keys)
 	if err != nil {
 		return nil, fileError("read", p.path, err)
 	}
 	entries := make([]Entry, len(stored))
 	for i, s := range stored {
-		e := Entry{keys[i], s.Record.Report, s.Record.Date, s.Result.Predictions, reviewReasons(s.Result, run.Categories)}
+		e := Entry{keys[i], s.Record.Report, s.Record.Date, s.Result.Predictions, reviewReasons(s.Result, run.Categories), nil}
 		e.Sections, e.Unread = s.Result.Sections, s.Result.Unread
+		e.Corrections = sectioning.correctionsOf(e.Key, sectioning.names(run))
 		entries[i] = e
 	}
 	return entries, nil

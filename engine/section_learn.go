@@ -29,17 +29,20 @@ type SectionLesson struct {
 
 // String says it in a sentence or two.
 func (l SectionLesson) String() string {
-	said := fmt.Sprintf("Learnt from %d of %d reports; %d have known headings throughout.", l.Used, l.Reports, l.Headed)
-	if l.Used == 0 {
-		said = fmt.Sprintf("Too few reports to learn from: %d of %d have known headings throughout, and it takes %d.", l.Headed, l.Reports, section.MinReports)
+	headed := fmt.Sprintf("%d of %d have known headings throughout", l.Headed, l.Reports)
+	corrected := fmt.Sprintf("%d corrected reports", l.Corrected)
+	if l.Corrected == 1 {
+		corrected = "1 corrected report"
 	}
 	switch {
-	case l.Corrected > 0:
-		return said + fmt.Sprintf(" Corrected reports learnt from: %d.", l.Corrected)
+	case l.Used == 0 && l.Corrected == 0:
+		return fmt.Sprintf("Too few reports to learn from: %s, and it takes %d.", headed, section.MinReports)
 	case l.Used == 0:
-		return said + " Nothing was learnt from this file."
+		return fmt.Sprintf("Learnt from %s only: %s, and it takes %d.", corrected, headed, section.MinReports)
+	case l.Corrected > 0:
+		return fmt.Sprintf("Learnt from %d of %d reports by their headings, and from %s.", l.Used, l.Reports, corrected)
 	}
-	return said
+	return fmt.Sprintf("Learnt from %d of %d reports, by their headings.", l.Used, l.Reports)
 }
 
 // Learn returns a sectioner that has learnt a site's way of writing, on top of the built-in one.

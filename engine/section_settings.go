@@ -9,7 +9,7 @@ import (
 
 type (
 	// SectionSettings are the sections, their heading rules, and the feature groups that are off.
-	// Its methods Assign and AddPattern give a section one more rule.
+	// Its methods are Assign and AddPattern, which give a section one more rule, and Rename.
 	SectionSettings = section.Settings
 	// SectionDefinition is a section's name, and the phrases and regular expressions that find its headings.
 	SectionDefinition = section.Definition
@@ -18,6 +18,9 @@ type (
 	// UnknownHeading looks like a heading, but no rule matches it.
 	UnknownHeading = section.UnknownHeading
 )
+
+// StandardSections is how many sections every sectioner starts with. They can be renamed, but not removed.
+const StandardSections = section.StandardSections
 
 // SectionFeatureGroups lists every group.
 func SectionFeatureGroups() []SectionFeatureGroup { return section.FeatureGroups() }

@@ -10,6 +10,9 @@ import (
 	"radlabel/engine/report"
 )
 
+// SectionerExtension ends the name of a saved sectioner.
+const SectionerExtension = ".radsections"
+
 // SectionOptions choose how reports are split into sections.
 type SectionOptions struct {
 	Method    string // "svm" (the default), "cosine" or "rules"

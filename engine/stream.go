@@ -11,6 +11,9 @@ import (
 
 func (in *Input) export(ctx context.Context, a *analyser, o ExportOptions, progress ProgressFunc) (Exported, error) {
 	m, err := newMatcher(o.Filter, a.run.Categories)
+	if err == nil {
+		err = m.checkSection(a.run.Sections)
+	}
 	if err != nil {
 		return Exported{}, err
 	}
@@ -24,7 +27,7 @@ func (in *Input) export(ctx context.Context, a *analyser, o ExportOptions, progr
 		meter, done := startMeter(progress, stage, 0, in.survey.Reports), 0
 		for e, err := range s.entries(ctx, in.records(ctx)) {
 			r := e.Record
-			chosen := err != nil || m.matchesResult(e.Result) && (len(m.terms) == 0 || m.matchesWords(fold(r.Text), r.ID, r.Patient))
+			chosen := err != nil || m.matchesEntry(e)
 			if chosen && !yield(e, err) {
 				return
 			}

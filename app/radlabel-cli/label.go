@@ -18,6 +18,7 @@ type labelVerb struct {
 	Only            string   `group:"Writing" placeholder:"CATEGORY" help:"Only the reports labelled 1 in this category."`
 	Flagged         bool     `group:"Writing" help:"Only the reports that need review."`
 	Search          string   `group:"Writing" placeholder:"WORDS" help:"Only the reports that have all these words."`
+	SearchIn        string   `group:"Writing" placeholder:"SECTION" help:"Look for those words only in this section."`
 	KeepColumn      []string `group:"Writing" placeholder:"NAME" sep:"none" help:"Only this original column; repeat it for more."`
 	BoldEvidence    bool     `group:"Writing" help:"In a workbook, make the words behind each 1 bold."`
 	EvidenceColumns bool     `group:"Writing" help:"Add the words behind each 1 as a column for each category."`
@@ -29,7 +30,7 @@ type labelVerb struct {
 
 func (v labelVerb) exportOptions() engine.ExportOptions {
 	o := engine.ExportOptions{
-		Path: v.Output, Filter: engine.Filter{Category: v.Only, Flagged: v.Flagged, Search: v.Search}, Columns: v.KeepColumn,
+		Path: v.Output, Filter: engine.Filter{Category: v.Only, Flagged: v.Flagged, Search: v.Search, Section: v.SearchIn}, Columns: v.KeepColumn,
 		BoldEvidence: v.BoldEvidence, EvidenceColumns: v.EvidenceColumns, SectionColumns: v.SectionColumns,
 	}
 	if v.Only != "" {
@@ -83,6 +84,9 @@ func (v labelVerb) throughProject(ctx context.Context, in *engine.Input, with en
 	}
 	if err := project.Import(ctx, in, out.progress); err != nil {
 		return engine.Exported{}, err
+	}
+	if info, err := project.Info(); err == nil && info.OwnSectioner { // an error will show in labelling
+		out.say("The sections that are written are the project's own, as set in the window.")
 	}
 	first := true
 	err = project.Label(ctx, with, func(p engine.Progress) {

@@ -64,8 +64,8 @@ func (v sectionsVerb) check(export engine.ExportOptions) error {
 	if err := export.Check(v.In, v.Sectioner); err != nil || v.SaveSectioner == "" {
 		return err
 	}
-	if !strings.EqualFold(filepath.Ext(v.SaveSectioner), ".radsections") { // so it is never the output either
-		return fmt.Errorf("cannot write %s: a sectioner's name must end in .radsections", v.SaveSectioner)
+	if !strings.EqualFold(filepath.Ext(v.SaveSectioner), engine.SectionerExtension) { // so it is never the output either
+		return fmt.Errorf("cannot write %s: a sectioner's name must end in %s", v.SaveSectioner, engine.SectionerExtension)
 	}
 	return engine.CheckOutput(v.SaveSectioner, v.In)
 }
@@ -127,7 +127,9 @@ func (v sectionsVerb) teach(ctx context.Context, sectioner *engine.Sectioner, in
 		if err != nil {
 			return nil, err
 		}
-		out.say("%s", lesson)
+		if out.say("%s", lesson); lesson.Used == 0 {
+			out.say("Going on with the sectioner as it was. --list-headings shows the headings that no rule knows.")
+		}
 		sectioner = learnt
 	}
 	if v.SaveSectioner != "" {

@@ -100,7 +100,7 @@ func readFile(r io.Reader) (*file, error) {
 }
 
 func (f *file) model() (*model, error) {
-	if f.Learnt < standardSections || f.Learnt > len(f.Settings.Sections) || slices.ContainsFunc(f.Bigrams.Cells, func(count int32) bool { return count < 0 }) {
+	if f.Learnt < StandardSections || f.Learnt > len(f.Settings.Sections) || slices.ContainsFunc(f.Bigrams.Cells, func(count int32) bool { return count < 0 }) {
 		return nil, errDamaged
 	}
 	counts, err := f.Bigrams.load(f.Learnt, 1)

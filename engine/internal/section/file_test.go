@@ -95,7 +95,7 @@ func TestABadFileGetsAMessage(t *testing.T) {
 		"newer":        {packed(t, []byte(`{"format":"radlabel-sectioner","version":2,"weights":"new"}`)), "newer RadLabel"},
 		"cells lost":   {changed(func(f *file) { f.Weights.Cells = f.Weights.Cells[1:] }), "damaged"},
 		"key repeated": {changed(func(f *file) { f.Bigrams.Keys[1] = f.Bigrams.Keys[0] }), "damaged"},
-		"section lost": {changed(func(f *file) { f.Settings.Sections = f.Settings.Sections[:standardSections] }), "damaged"},
+		"section lost": {changed(func(f *file) { f.Settings.Sections = f.Settings.Sections[:StandardSections] }), "damaged"},
 		"bad pattern":  {changed(func(f *file) { f.Settings.Sections[0].Patterns = []string{"("} }), "missing closing )"},
 	} {
 		if _, err := Read(bytes.NewReader(c.file)); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -65,7 +65,9 @@ func standsApart(words, after string) bool {
 // headingEnding looks for a heading at the end of text, which is a sentence so far and ends with
 // a colon. It returns where the heading starts, or 0.
 func (r *rules) headingEnding(text string, startsLine bool) int {
-	for start := max(1, len(text)-maxHeadingBytes+1); start < len(text); start++ {
+	nearest := max(1, len(text)-maxHeadingBytes+1)
+	nearest += 1 + strings.LastIndexByte(text[nearest:max(nearest, len(text)-1)], ':') // a heading has no colon inside it
+	for start := nearest; start < len(text); start++ {
 		heading := text[start:]
 		if text[start-1] != ' ' && text[start-1] != '\t' || !startsUpper(heading) || strings.ContainsAny(heading, "\r\n") {
 			continue

@@ -123,7 +123,7 @@ func (s *Sectioner) bootstrap(ctx context.Context, reports iter.Seq2[report.Repo
 func (s *Sectioner) byHeadings(r report.Report) (example, bool) {
 	d := s.rules.parse(r.Text)
 	headings := d.lastHeadings()
-	if !slices.ContainsFunc(headings, func(h label) bool { return h == findings || h >= standardSections }) {
+	if !slices.ContainsFunc(headings, func(h label) bool { return h == findings || h >= StandardSections }) {
 		return example{}, false
 	}
 	labels, _ := s.label(d, SVM)

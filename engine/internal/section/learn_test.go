@@ -150,11 +150,11 @@ func TestCorrectionsAreLearnt(t *testing.T) {
 	if got := sectionOf(learnt, SVM, other, "The ventricles are normal."); got != "findings" {
 		t.Errorf("its neighbour became %s", got)
 	}
-	renamed := edited(t, learnt, func(s *Settings) { s.Sections[standardSections].Name = "office" })
+	renamed := edited(t, learnt, func(s *Settings) { s.Sections[StandardSections].Name = "office" })
 	if got := sectionOf(renamed, SVM, other, remark); got != "office" {
 		t.Errorf("after renaming, got %s", got)
 	}
-	removed := edited(t, learnt, func(s *Settings) { s.Sections = s.Sections[:standardSections] })
+	removed := edited(t, learnt, func(s *Settings) { s.Sections = s.Sections[:StandardSections] })
 	if got, want := sectionOf(removed, SVM, other, remark), sectionOf(builtin(t), SVM, other, remark); got != want {
 		t.Errorf("after removing the section, got %s, want %s", got, want)
 	}

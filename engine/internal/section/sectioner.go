@@ -49,6 +49,9 @@ func newSectioner(settings Settings, m *model) (*Sectioner, error) {
 // Settings returns a copy of the settings.
 func (s *Sectioner) Settings() Settings { return s.settings.clone() }
 
+// Names returns the names of the sections, in order.
+func (s *Sectioner) Names() []string { return s.settings.names() }
+
 // WithSettings returns a sectioner that follows other rules at once. It keeps what s has learnt,
 // unless a section that it has learnt is removed.
 func (s *Sectioner) WithSettings(settings Settings) (*Sectioner, error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"radlabel/resources"
 )
@@ -23,11 +24,14 @@ const (
 	recommendation
 	signoff
 
-	standardSections = 8
-	maxSections      = 32
+	maxSections    = 32
+	maxNameLetters = 40
 
 	none label = -1
 )
+
+// StandardSections is how many of them there are.
+const StandardSections = 8
 
 // isClerical reports whether the section is the header or the sign-off.
 func (l label) isClerical() bool { return l == demographics || l == signoff }
@@ -100,12 +104,25 @@ func (s *Settings) AddPattern(pattern, section string) error {
 	return err
 }
 
-func (s *Settings) find(name string) (label, error) {
-	i := slices.Index(s.names(), name)
-	if i < 0 {
-		return none, fmt.Errorf("there is no section called %q: the sections are %s", name, strings.Join(s.names(), ", "))
+// Rename gives the named section another name.
+func (s *Settings) Rename(section, name string) error {
+	i, err := s.find(section)
+	if err == nil {
+		s.Sections[i].Name = name
 	}
-	return label(i), nil
+	return err
+}
+
+func (s *Settings) find(name string) (label, error) {
+	return label(slices.Index(s.names(), name)), CheckName(name, s.names())
+}
+
+// CheckName returns an error that lists the sections, unless name is one of them.
+func CheckName(name string, sections []string) error {
+	if slices.Contains(sections, name) {
+		return nil
+	}
+	return fmt.Errorf("there is no section called %q: the sections are %s", name, strings.Join(sections, ", "))
 }
 
 func (s *Settings) names() []string {
@@ -126,13 +143,16 @@ func (s *Settings) clone() Settings {
 
 // check validates everything but the rules, which compileRules does.
 func (s *Settings) check() error {
-	if n := len(s.Sections); n < standardSections || n > maxSections {
-		return fmt.Errorf("there are %d sections, but there must be the %d standard ones and at most %d in all", n, standardSections, maxSections)
+	if n := len(s.Sections); n < StandardSections || n > maxSections {
+		return fmt.Errorf("there are %d sections, but there must be the %d standard ones and at most %d in all", n, StandardSections, maxSections)
 	}
 	names := s.names()
 	for i, name := range names {
 		if strings.TrimSpace(name) == "" {
 			return fmt.Errorf("section %d has no name", i+1)
+		}
+		if utf8.RuneCountInString(name) > maxNameLetters {
+			return fmt.Errorf("the name of section %d is longer than %d characters", i+1, maxNameLetters)
 		}
 		if slices.ContainsFunc(names[:i], func(other string) bool { return strings.EqualFold(other, name) }) {
 			return fmt.Errorf("two sections are called %q", name)

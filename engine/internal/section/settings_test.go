@@ -31,6 +31,7 @@ func TestBadSettingsGetAMessage(t *testing.T) {
 		{pattern(strings.Repeat("a?", 2000)), "longer than 500 characters"},
 		{func(s *Settings) { s.Sections[history].Phrases = []string{"::"} }, `"::" of history must have a letter`},
 		{func(s *Settings) { s.Sections[history].Name = " " }, "section 2 has no name"},
+		{func(s *Settings) { s.Sections[history].Name = strings.Repeat("é", 41) }, "longer than 40 characters"},
 		{func(s *Settings) { s.Sections[history].Name = "Findings" }, `two sections are called "findings"`},
 		{func(s *Settings) { s.Sections = s.Sections[:3] }, "there are 3 sections"},
 		{func(s *Settings) { s.Sections = slices.Repeat(s.Sections, 5) }, "at most 32"},

@@ -96,6 +96,22 @@ func TestSectionsCoverAnyTextWithoutOverlap(t *testing.T) {
 	}
 }
 
+func TestCorrectionsKeepSectionsWhole(t *testing.T) {
+	random, eager := rand.New(rand.NewPCG(6, 6)), withEagerRules(t)
+	for range 1000 {
+		text := awkwardText(random)
+		sections, _ := builtin(t).Split(text, Rules)
+		sentences := eager.Sentences(text, Rules) // which need not end where the sections do
+		for range min(len(sentences), 3) {
+			c := sentences[random.IntN(len(sentences))]
+			sections = Corrected(text, sections, c)
+			if checkCover(t, text, sections); mostly(sections, c.Span) != c.Name {
+				t.Fatalf("%q: %v is not in %v", text, c, sections)
+			}
+		}
+	}
+}
+
 func FuzzSplit(f *testing.F) {
 	f.Add("Name: A Cole\nHistory : ?stroke. MRI Head: Normal.\n---\nIMPRESSION\n1. Normal.\nSigned by Dr. B. Dale")
 	sectioners := []*Sectioner{builtin(f), withEagerRules(f)}

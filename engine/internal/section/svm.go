@@ -22,7 +22,7 @@ const (
 func column(section label, role int) int { return int(section)*roles + role }
 
 func emptyModel() *model {
-	return &model{centroids: newCentroids(newTable(standardSections)), weights: newTable(standardSections * roles)}
+	return &model{centroids: newCentroids(newTable(StandardSections)), weights: newTable(StandardSections * roles)}
 }
 
 // sections returns how many of the sections the model has learnt.

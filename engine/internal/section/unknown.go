@@ -16,13 +16,15 @@ type UnknownHeading struct {
 	Text    string // as first met
 	Reports int    // how many have it
 	Guess   string // the section that the SVM gave it when first met
+	Example int    // the place of that report among those given, from 0
 }
 
 // UnknownHeadings lists the headings that were met but not understood, commonest first.
 func (s *Sectioner) UnknownHeadings(reports iter.Seq2[report.Report, error]) ([]UnknownHeading, error) {
 	met := map[string]UnknownHeading{}
+	place := -1
 	for r, err := range reports {
-		if err != nil {
+		if place++; err != nil {
 			return nil, err
 		}
 		d := s.rules.parse(r.Text)
@@ -39,7 +41,7 @@ func (s *Sectioner) UnknownHeadings(reports iter.Seq2[report.Report, error]) ([]
 				if labels == nil {
 					labels, _ = s.label(d, SVM)
 				}
-				h = UnknownHeading{Text: strings.Clone(text), Guess: s.settings.Sections[labels[i]].Name}
+				h = UnknownHeading{Text: strings.Clone(text), Guess: s.settings.Sections[labels[i]].Name, Example: place}
 			}
 			h.Reports++
 			met[name], counted[name] = h, true

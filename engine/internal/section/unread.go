@@ -80,5 +80,5 @@ func (m *model) mayBeClinical(text string) bool {
 	if weights == nil {
 		return slices.Contains(m.off, wordFeatures)
 	}
-	return max(weights[column(history, inside)], weights[column(findings, inside)], weights[column(impression, inside)]) > 0
+	return max(weights[column(findings, inside)], weights[column(impression, inside)]) > 0
 }
