@@ -13,6 +13,7 @@ var keyGuide = [][2]string{
 	{"Home, End", "The first or last report"},
 	{"Left, Right", "Mark the words of the previous or next category"},
 	{"D", "Show what counts as that category"},
+	{"S", "Correct a sentence's section"},
 	{"Space", "Read on in a long report"},
 	{"Ctrl+C", "Copy the selected text, or else the whole report"},
 	{"Ctrl+F", "Search"},

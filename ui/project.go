@@ -16,7 +16,8 @@ type openProject struct {
 	info engine.ProjectInfo
 	run  *run // nil unless it is being labelled
 
-	filter engine.Filter // as set on the Reports screen
+	filter   engine.Filter // as set on the Reports screen
+	sections sectionChanges
 }
 
 func (p *openProject) close() error {

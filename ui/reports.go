@@ -25,20 +25,21 @@ type reportsScreen struct {
 	project *openProject
 	box     *fyne.Container
 
-	seen    engine.ProjectInfo // the project when the list was last asked for
-	keys    []engine.Key
-	listed  engine.Filter // what keys came from
-	wanted  engine.Key    // the report to start at, until the first list has come
-	finder  repeater
-	rows    *rowCache
-	subsets []subset
+	seen         engine.ProjectInfo // the project when the list was last asked for
+	seenSections int                // likewise, its count of changes to sections
+	keys         []engine.Key
+	listed       engine.Filter // what keys came from
+	wanted       engine.Key    // the report to start at, until the first list has come
+	finder       repeater
+	rows         *rowCache
+	subsets      []subset
 
-	search        *widget.Entry
-	subset, order *choice
-	count         *widgets.Text
-	table         *widgets.ScoreTable
-	empty         *widgets.Text
-	detail        *reportDetail
+	search               *widget.Entry
+	place, subset, order *choice
+	count                *widgets.Text
+	table                *widgets.ScoreTable
+	empty                *widgets.Text
+	detail               *reportDetail
 }
 
 // subset is an entry in the list of filters.
@@ -68,7 +69,7 @@ func newReportsScreen(w *window) screen {
 	s.table.OnKey, s.table.OnRune = s.detail.onKey, w.onRune
 	s.table.OnScore, s.table.OnTitle = s.detail.highlight, s.onTitle
 	s.rows = newRowCache(w, s.table)
-	s.subset = newChoice(s.onSubset)
+	s.place, s.subset = newChoice(s.onPlace), newChoice(s.onSubset)
 
 	list := widgets.Column(0, widgets.Grow(container.NewStack(s.table.WithHeader(), s.empty)), widgets.Pad(theme.Gap, theme.Gap/2, s.count))
 	panes := widgets.Row(theme.Gap*1.5, widgets.Grow(widgets.Card(theme.Gap/2, list)), widgets.GrowBy(4, s.detail.box))
@@ -109,7 +110,7 @@ func (s *reportsScreen) toolbar() fyne.CanvasObject {
 	s.order = newChoice(func(i int) { s.sort(engine.Order(i), s.project.filter.SortBy) })
 	s.order.set(orders, 0)
 	export := widget.NewButtonWithIcon("Export…", fynetheme.DownloadIcon(), func() { s.w.show(exportTab) })
-	return widgets.Row(theme.Gap, widgets.Grow(search), widgets.AtLeast(170, 0, s.subset.Select), widgets.AtLeast(170, 0, s.order.Select), export)
+	return widgets.Row(theme.Gap, widgets.Grow(search), widgets.AtLeast(150, 0, s.place.Select), widgets.AtLeast(170, 0, s.subset.Select), widgets.AtLeast(170, 0, s.order.Select), export)
 }
 
 func (s *reportsScreen) content() fyne.CanvasObject { return s.box }
@@ -119,7 +120,8 @@ func (s *reportsScreen) update() {
 		s.w.Canvas().Focus(s.table)
 	}
 	info := s.project.info
-	if info.ModelHash == s.seen.ModelHash && info.Labelled == s.seen.Labelled {
+	s.showSections()
+	if info.ModelHash == s.seen.ModelHash && info.Labelled == s.seen.Labelled && s.project.sections.count == s.seenSections {
 		return
 	}
 	if info.ModelHash != s.seen.ModelHash {
@@ -180,7 +182,10 @@ func (s *reportsScreen) sort(order engine.Order, category string) {
 
 func (s *reportsScreen) find() work {
 	project, filter := s.project, s.project.filter
-	s.seen = project.info
+	s.seen, s.seenSections = project.info, project.sections.count
+	if filter.Section != "" && filter != s.listed {
+		s.count.SetText("Searching…") // the first time, it may have to split many reports
+	}
 	return func(context.Context) func() {
 		keys, err := project.Find(filter)
 		return func() {

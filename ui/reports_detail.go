@@ -26,8 +26,9 @@ type reportDetail struct {
 	loader  repeater
 
 	key      engine.Key
-	entry    engine.Entry
+	entry    correctable
 	search   string // whose hits are outlined
+	section  string // that they are in
 	category int    // index into bars
 
 	facts, legend *widgets.Text
@@ -62,7 +63,7 @@ func newReportDetail(w *window) *reportDetail {
 }
 
 func (d *reportDetail) setCategories(categories []report.Category) {
-	d.bars, d.grid.Objects, d.category, d.entry = nil, nil, 0, engine.Entry{}
+	d.bars, d.grid.Objects, d.category, d.entry = nil, nil, 0, correctable{}
 	for _, c := range categories {
 		bar := widgets.NewScoreBar(c, func() { d.highlight(c.Name) }, func(inside bool) { d.define(c, inside) })
 		d.bars = append(d.bars, bar)
@@ -82,21 +83,26 @@ func (d *reportDetail) load() work {
 		return func(context.Context) func() { return d.body.Hide }
 	}
 	return func(context.Context) func() {
-		entries, err := project.Reports(key)
+		entry, err := readCorrectable(project.Project, key)
 		return func() {
 			if d.w.showError(err); err == nil {
-				d.show(entries[0])
+				d.show(entry)
 			}
 		}
 	}
 }
 
-func (d *reportDetail) show(e engine.Entry) {
+func (d *reportDetail) show(e correctable) {
 	filter := d.project.filter
 	if d.body.Visible() && e.Key == d.entry.Key && len(e.Predictions) == len(d.entry.Predictions) && filter.Search == d.search {
+		if !slices.Equal(e.Sections, d.entry.Sections) || filter.Section != d.section {
+			d.text.SetSections(e.Sections)
+			d.text.SetHits(hitsIn(e.Report, filter))
+		}
+		d.entry, d.section = e, filter.Section
 		return // the reader keeps their place
 	}
-	d.entry, d.search = e, filter.Search
+	d.entry, d.search, d.section = e, filter.Search, filter.Section
 	d.definition.Hide()
 	d.title.SetText(e.ID)
 	facts := []string{"row " + number(e.Row)}
@@ -114,7 +120,7 @@ func (d *reportDetail) show(e engine.Entry) {
 	d.box.Refresh()
 	d.text.SetReport(e.Report)
 	d.showScores()
-	d.text.SetHits(filter.Hits(e.Text))
+	d.text.SetHits(hitsIn(e.Report, filter))
 }
 
 // highlight chooses the category with that name, if there is one.
@@ -131,6 +137,8 @@ func (d *reportDetail) onKey(key fyne.KeyName) {
 	switch {
 	case key == fyne.KeySpace:
 		d.text.TurnPage()
+	case key == fyne.KeyS && d.key != noReport:
+		d.w.askCorrection(d.entry)
 	case len(d.bars) == 0:
 	case key == fyne.KeyD:
 		d.define(d.bars[d.category].Category, !d.definition.Visible())
@@ -161,7 +169,7 @@ func (d *reportDetail) define(c report.Category, shown bool) {
 	d.body.Refresh()
 }
 
-func (d *reportDetail) showMenu(_ int, at fyne.Position) {
+func (d *reportDetail) showMenu(offset int, at fyne.Position) {
 	title := "Copy"
 	if d.text.Selected() == "" {
 		title = "Copy the report"
@@ -169,6 +177,12 @@ func (d *reportDetail) showMenu(_ int, at fyne.Position) {
 	menu := fyne.NewMenu("",
 		fyne.NewMenuItem(title, d.copyText),
 		fyne.NewMenuItem("Copy its ID", func() { fyne.CurrentApp().Clipboard().SetContent(d.entry.ID) }))
+	if len(d.entry.sentences) > 0 {
+		sentence := d.entry.sentenceAt(offset)
+		menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(), &fyne.MenuItem{
+			Label: fmt.Sprintf("Section of “%s”", d.entry.opening(sentence, 24)), ChildMenu: d.w.sentenceMenu(d.entry, sentence),
+		})
+	}
 	widget.ShowPopUpMenuAtPosition(menu, d.w.Canvas(), at)
 }
 

@@ -73,10 +73,11 @@ type tab struct {
 
 // The titles of the screens.
 const (
-	openTab    = "Open"
-	reportsTab = "Reports"
-	exportTab  = "Export"
-	modelsTab  = "Models"
+	openTab     = "Open"
+	reportsTab  = "Reports"
+	sectionsTab = "Sections"
+	exportTab   = "Export"
+	modelsTab   = "Models"
 )
 
 // newTabs lists the screens in the order of the work.
@@ -84,6 +85,7 @@ func newTabs() []*tab {
 	return []*tab{
 		{title: openTab, icon: fynetheme.FolderOpenIcon(), build: newOpenScreen, lasting: true},
 		{title: reportsTab, icon: fynetheme.ListIcon(), build: newReportsScreen},
+		{title: sectionsTab, icon: fynetheme.DocumentIcon(), build: newSectionsScreen},
 		{title: exportTab, icon: fynetheme.DownloadIcon(), build: newExportScreen},
 		{title: modelsTab, icon: fynetheme.SettingsIcon(), build: newModelsScreen, lasting: true},
 	}

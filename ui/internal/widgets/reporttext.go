@@ -35,6 +35,8 @@ type ReportText struct {
 	widget.BaseWidget
 	// OnMenu is called for a right click, with the place in the text and the place in the window. It may be nil.
 	OnMenu func(offset int, at fyne.Position)
+	// OnTap is the same for a left click.
+	OnTap func(offset int, at fyne.Position)
 
 	report     report.Report
 	prediction report.Prediction
@@ -64,6 +66,13 @@ func (t *ReportText) SetReport(r report.Report) {
 	t.hits = nil
 	t.breakLines()
 	t.scrollTo(0)
+}
+
+// SetSections shows the same report with other sections, and stays where it is.
+func (t *ReportText) SetSections(sections []report.Section) {
+	t.report.Sections = sections
+	t.breakLines()
+	t.scrollTo(t.scroll.Offset.Y)
 }
 
 // SetPrediction highlights the words behind a prediction, and brings the strongest into view if the answer is yes.

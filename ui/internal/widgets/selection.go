@@ -14,6 +14,9 @@ import (
 // Selected returns the text that the user has selected, if any.
 func (t *ReportText) Selected() string { return t.report.Text[t.selected.Start:t.selected.End] }
 
+// Select selects a stretch of the report.
+func (t *ReportText) Select(s report.Span) { t.selectBetween(s.Start, s.End) }
+
 // SelectAll selects the whole report.
 func (t *ReportText) SelectAll() { t.selectBetween(0, len(t.report.Text)) }
 
@@ -82,6 +85,12 @@ func (p *paper) Dragged(e *fyne.DragEvent) {
 		t.scrollTo(t.scroll.Offset.Y + beyond/2)
 	}
 	t.selectBetween(min(p.anchor, len(t.report.Text)), t.offsetAt(inView.Add(t.scroll.Offset)))
+}
+
+func (p *paper) Tapped(e *fyne.PointEvent) {
+	if p.text.OnTap != nil {
+		p.text.OnTap(p.text.offsetAt(e.Position), e.AbsolutePosition)
+	}
 }
 
 func (p *paper) TappedSecondary(e *fyne.PointEvent) {
