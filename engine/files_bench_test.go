@@ -15,7 +15,7 @@ import (
 	"radlabel/resources"
 )
 
-// reportMaker returns the nth of any number of different reports, each two of the sample's long.
+// reportMaker returns the nth of any number of different reports, each made of three of the sample's.
 func reportMaker(b *testing.B) func(n int) string {
 	var texts []string
 	for r, err := range openedInput(b, InputOptions{Path: "sample.xlsx", Data: resources.Sample}).Records(b.Context()) {
@@ -23,7 +23,7 @@ func reportMaker(b *testing.B) func(n int) string {
 		texts = append(texts, r.Text)
 	}
 	return func(n int) string {
-		return fmt.Sprintf("%s\n%s\nStudy %d.", texts[n%len(texts)], texts[n/len(texts)%len(texts)], n)
+		return fmt.Sprintf("%s\n%s\n%s\nStudy %d.", texts[n%len(texts)], texts[n/7%len(texts)], texts[n/61%len(texts)], n)
 	}
 }
 
@@ -68,8 +68,8 @@ func writeLargeWorkbook(b *testing.B, to io.Writer, rows int) {
 	noError(b, z.Close())
 }
 
-// BenchmarkFiles reads a file and writes it with six categories, at no cost of labelling. The peak of
-// memory is that of the whole process, so run one case at a time.
+// BenchmarkFiles reads a file and writes it with six categories, at no cost of labelling. Processor time
+// and the peak of memory are those of the whole process, so run one case at a time. Both are 0 except on Linux.
 func BenchmarkFiles(b *testing.B) {
 	for _, c := range []struct {
 		name, format string
@@ -90,11 +90,12 @@ func BenchmarkFiles(b *testing.B) {
 				writeLargeWorkbook(b, file, c.rows)
 			}
 			noError(b, file.Close())
+			before := processorSeconds()
 			for b.Loop() {
 				same(b, readAndWrite(b, file.Name(), c.project).Reports, c.rows)
 			}
-			b.ReportMetric(float64(len(reportMaker(b)(c.rows/2))), "bytes/report")
-			reportPeakMemory(b)
+			b.ReportMetric((processorSeconds()-before)/float64(b.N), "cpu-s/op")
+			b.ReportMetric(peakMegabytes(), "peak-MB")
 		})
 	}
 }
@@ -114,12 +115,21 @@ func readAndWrite(b *testing.B, path string, throughProject bool) (exported Expo
 	return exported
 }
 
-// reportPeakMemory reports nothing except on Linux.
-func reportPeakMemory(b *testing.B) {
+func peakMegabytes() float64 {
 	status, _ := os.ReadFile("/proc/self/status")
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")
 	var kilobytes float64
-	if _, err := fmt.Sscan(peak, &kilobytes); err == nil {
-		b.ReportMetric(kilobytes/1024, "peak-MB")
+	_, _ = fmt.Sscan(peak, &kilobytes)
+	return kilobytes / 1024
+}
+
+func processorSeconds() float64 {
+	const userField, ticksInSecond = 13, 100
+	stat, err := os.ReadFile("/proc/self/stat")
+	if err != nil {
+		return 0
 	}
+	var user, system float64
+	_, _ = fmt.Sscan(strings.Join(strings.Fields(string(stat))[userField:], " "), &user, &system)
+	return (user + system) / ticksInSecond
 }

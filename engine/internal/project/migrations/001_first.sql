@@ -99,3 +99,10 @@ BEGIN SELECT RAISE(ABORT, 'decisions can only be added to'); END;
 
 CREATE TRIGGER decisions_are_not_deleted BEFORE DELETE ON decisions
 BEGIN SELECT RAISE(ABORT, 'decisions can only be added to'); END;
+
+-- The user's own sectioner, if they have one. Its sections are shown in place of those in results.
+CREATE TABLE sectioner (
+    id       INTEGER PRIMARY KEY CHECK (id = 1),
+    file     BLOB NOT NULL, -- as in a .radsections file
+    saved_at TEXT NOT NULL
+) STRICT;
