@@ -82,7 +82,7 @@ func (p *setupPanel) show() {
 		p.text.Text = "You can go on working meanwhile. If you stop it, or close RadLabel, it can be resumed from here."
 	case unfinished != "":
 		p.title.Text = "A set-up is unfinished"
-		p.text.Text = "The work done on " + unfinished + " is kept, and Resume goes on from there."
+		p.text.Text = "The work done on " + modelTitle(unfinished) + " is kept, and Resume goes on from there."
 	case p.hasBioBERT:
 		p.title.Text = "BioBERT is set up"
 		p.text.Text = "You can also make a model from another BERT encoder, in a Hugging Face folder."
@@ -110,7 +110,7 @@ func (p *setupPanel) prepare(base string) {
 				return
 			}
 			// The question comes after a wait, so no stray Enter may answer it.
-			p.w.showDialog("Set up "+setup.Name+"?", paragraph(describeSetup(setup)),
+			p.w.showDialog("Set up "+modelTitle(setup.Name)+"?", describeSetup(setup),
 				widget.NewButton(startVerb(setup), func() { p.run(setup, base) }), widget.NewButton("Cancel", setup.Close))
 		}
 	})
@@ -131,16 +131,27 @@ func startVerb(setup *engine.Setup) string {
 	return "Start"
 }
 
-func describeSetup(setup *engine.Setup) string {
-	lines := []string{fmt.Sprintf("The whole training will take %s on %s. You can stop it and resume later.", roughly(setup.Estimate), setup.Device)}
-	if setup.Download {
-		lines = append(lines, "First, BioBERT is downloaded from huggingface.co (about 440 MB). None of your reports is sent.")
+func modelTitle(name string) string {
+	if name == biobert {
+		return "BioBERT"
 	}
-	return strings.Join(append(lines, setup.Notices...), "\n")
+	return name
+}
+
+func describeSetup(setup *engine.Setup) fyne.CanvasObject {
+	text := widgets.Column(theme.Gap,
+		paragraph(fmt.Sprintf("The whole training will take %s on %s. You can stop it and resume later.", roughly(setup.Estimate), setup.Device)))
+	if setup.Download {
+		text.Add(paragraph("First, BioBERT is downloaded from huggingface.co (about 440 MB). None of your reports is sent."))
+	}
+	for _, notice := range setup.Notices {
+		text.Add(widgets.NewParagraph(notice, widgets.Caption))
+	}
+	return text
 }
 
 func (p *setupPanel) run(setup *engine.Setup, base string) {
-	w, r := p.w, &setupRun{name: setup.Name, progress: engine.Progress{Stage: "Starting"}}
+	w, r := p.w, &setupRun{name: modelTitle(setup.Name), progress: engine.Progress{Stage: "Starting"}}
 	preferences().SetString(unfinishedSetupKey, base)
 	w.setup = r
 	r.cancel = w.jobs.start(func(ctx context.Context) func() {
@@ -155,7 +166,7 @@ func (p *setupPanel) run(setup *engine.Setup, base string) {
 			if w.setup = nil; err == nil {
 				preferences().RemoveValue(unfinishedSetupKey)
 				p.onDone(card)
-				w.tell(card.Name+" is ready", "To label with it, press “Use this model” on the Models screen.")
+				w.tell(r.name+" is ready", "To label with it, press “Use this model” on the Models screen.")
 			}
 			w.showError(err)
 			w.update()

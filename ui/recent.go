@@ -51,7 +51,7 @@ func bookmarkOf(path string) bookmark {
 
 // replaceBookmark removes a project's bookmark, and puts any new one first.
 func replaceBookmark(path string, with ...bookmark) {
-	all := append(with, slices.DeleteFunc(bookmarks(), func(b bookmark) bool { return b.Path == path })...)
+	all := slices.Concat(with, slices.DeleteFunc(bookmarks(), func(b bookmark) bool { return b.Path == path }))
 	content, _ := json.Marshal(all[:min(len(all), mostRecent)]) // strings and integers always can be
 	preferences().SetString(recentKey, string(content))
 }

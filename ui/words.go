@@ -31,6 +31,8 @@ func roughly(d time.Duration) string {
 		return "under a minute"
 	case minutes < 60:
 		return fmt.Sprintf("about %d min", minutes)
+	case minutes >= 3*60:
+		return fmt.Sprintf("about %.0f hours", d.Hours())
 	default:
 		return fmt.Sprintf("about %d h %d min", minutes/60, minutes%60)
 	}
