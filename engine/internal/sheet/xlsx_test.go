@@ -133,13 +133,13 @@ func TestWorkbookIsPleasantAndHasNoFormulas(t *testing.T) {
 	z, _ := zip.NewReader(bytes.NewReader(file), int64(len(file)))
 	part, _ := z.Open("xl/worksheets/sheet1.xml")
 	xml, _ := io.ReadAll(part)
-	for _, want := range []string{`state="frozen"`, `<autoFilter ref="$A$1:$B$2"`, `sqref="B2:B2"`, `<colorScale>`, `width="20"`, `<b`, `>mass<`, `_x000B_`} {
+	for _, want := range []string{`state="frozen"`, `<autoFilter ref="$A$1:$B$2"`, `sqref="B2:B2"`, `<colorScale>`, `<cols><col min="1" max="1" width="20"`, `<b`, `>mass<`, `_x000B_`} {
 		if !bytes.Contains(xml, []byte(want)) {
 			t.Errorf("no %s in %s", want, xml)
 		}
 	}
-	if bytes.Contains(xml, []byte("<f>")) {
-		t.Error("there is a formula")
+	if bytes.Contains(xml, []byte("<f>")) || bytes.Contains(xml, []byte("<dimension")) {
+		t.Errorf("there is a formula or a false size in %s", xml)
 	}
 }
 

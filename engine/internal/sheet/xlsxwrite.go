@@ -61,20 +61,30 @@ func (w *WorkbookWriter) startSheet() (err error) {
 	if w.sheets++; w.sheets > 1 {
 		name += " " + strconv.Itoa(w.sheets)
 	}
-	if _, err := w.file.NewSheet(name); err != nil {
-		return err
-	}
-	if w.stream, err = w.file.NewStreamWriter(name); err != nil {
-		return err
-	}
-	header := make([]any, len(w.columns))
+	header, widths := make([]any, len(w.columns)), make([]float64, len(w.columns))
 	for i, c := range w.columns {
 		header[i] = excelize.Cell{StyleID: w.header, Value: escapeUnits(Pieces(c.Header)[0])}
-		err = errors.Join(err, w.stream.SetColWidth(i+1, i+1, c.Width))
+		widths[i] = c.Width
+	}
+	if w.stream, err = w.newStream(name, widths); err != nil {
+		return err
 	}
 	w.rows, w.bytes = 1, 0
 	frozen := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
-	return errors.Join(err, w.stream.SetPanes(frozen), w.stream.SetRow("A1", header))
+	return errors.Join(w.stream.SetPanes(frozen), w.stream.SetRow("A1", header))
+}
+
+func (w *WorkbookWriter) newStream(name string, widths []float64) (*excelize.StreamWriter, error) {
+	_, err := w.file.NewSheet(name)
+	// The sheet would claim to be the one cell A1, and some programs believe it.
+	if err := errors.Join(err, w.file.SetSheetDimension(name, "")); err != nil {
+		return nil, err
+	}
+	stream, err := w.file.NewStreamWriter(name)
+	for i := len(widths); i > 0 && err == nil; i-- { // excelize puts each first, and Excel writes them in order
+		err = stream.SetColWidth(i, i, widths[i-1])
+	}
+	return stream, err
 }
 
 func (w *WorkbookWriter) endSheet() error {
@@ -157,17 +167,11 @@ type Notes struct {
 }
 
 func (w *WorkbookWriter) addNotes(n Notes) error {
-	if _, err := w.file.NewSheet(n.Name); err != nil {
-		return err
-	}
-	stream, err := w.file.NewStreamWriter(n.Name)
+	stream, err := w.newStream(n.Name, n.Widths)
 	if err != nil {
 		return err
 	}
 	wrapped, err := w.file.NewStyle(&excelize.Style{Alignment: &excelize.Alignment{WrapText: true, Vertical: "top"}})
-	for i, width := range n.Widths {
-		err = errors.Join(err, stream.SetColWidth(i+1, i+1, width))
-	}
 	for r, row := range n.Rows {
 		values := make([]any, len(row))
 		for i, c := range row {
