@@ -46,7 +46,7 @@ func (f *Func) Call(inputs ...Input) (results []*Tensor, err error) {
 		return nil, err
 	}
 	for i, shape := range executable.Outputs() {
-		results = append(results, &Tensor{outputs[i], shape})
+		results = append(results, &Tensor{buffer: outputs[i], shape: shape})
 	}
 	return results, nil
 }

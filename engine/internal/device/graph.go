@@ -15,21 +15,27 @@ import (
 type Graph struct {
 	graph   *graph.Graph
 	adapter *adapter
+	exact   bool
 }
 
 func newGraph(d *Device) *Graph {
 	a := newAdapter(d.backend)
-	return &Graph{graph.NewGraph(a, "radlabel"), a}
+	return &Graph{graph.NewGraph(a, "radlabel"), a, d.Exact}
 }
 
-// Constant makes a tensor part of the graph. Graphs share it: it is not copied.
+// Constant makes a tensor part of the graph. All graphs get the same constant,
+// because the back end keeps a repacked copy of the weights for each constant.
 func (g *Graph) Constant(t *Tensor) *graph.Node {
-	return nodeOf(g.graph, must(g.adapter.main.to.ConstantFromBuffer(t.buffer, false)))
+	t.once.Do(func() { t.constant = must(g.adapter.main.to.ConstantFromBuffer(t.buffer, false)) })
+	return nodeOf(g.graph, t.constant)
 }
 
-// Dense returns x·weightᵀ + bias for a weight of shape [out, in], through an
-// exact GELU if asked. With GELU it has no gradient: use Gelu after it.
+// Dense returns x·weightᵀ + bias for a weight of shape [out, in], through a
+// GELU if asked. With GELU it has no gradient: use Gelu after it.
 func (g *Graph) Dense(x, weight, bias *graph.Node, gelu bool) *graph.Node {
+	if gelu && g.exact {
+		return g.Gelu(g.Dense(x, weight, bias, false))
+	}
 	if gelu {
 		return graph.BackendFusedDense(x, weight, bias, backends.ActivationGelu)
 	}
@@ -49,8 +55,14 @@ func (g *Graph) Int8Dense(x, weight, scale, bias *graph.Node, gelu bool) *graph.
 	return nodeOf(g.graph, must(g.adapter.main.to.FusedQuantizedDense(valueOf(x), valueOf(weight), valueOf(bias), config)))
 }
 
-// Gelu is the exact GELU.
-func (g *Graph) Gelu(x *graph.Node) *graph.Node { return graph.BackendFusedGelu(x, true) }
+// Gelu is the GELU of erf, not of tanh. The fused AVX2 kernel is off by up to 4e-6,
+// which twelve layers turn into 2e-3, so an exact device spells it out.
+func (g *Graph) Gelu(x *graph.Node) *graph.Node {
+	if !g.exact {
+		return graph.BackendFusedGelu(x, true)
+	}
+	return graph.Mul(graph.MulScalar(x, 0.5), graph.OnePlus(graph.Erf(graph.MulScalar(x, 1/math.Sqrt2))))
+}
 
 // LayerNorm normalises the last axis.
 func (g *Graph) LayerNorm(x, gain, bias *graph.Node, epsilon float64) *graph.Node {

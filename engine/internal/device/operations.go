@@ -37,6 +37,7 @@ func (f *function) Return(outputs []value, _ []*backends.ShardingSpec) error {
 }
 
 func (f *function) Abs(x value) (value, error)      { return f.to.Abs(x) }
+func (f *function) Erf(x value) (value, error)      { return f.to.Erf(x) }
 func (f *function) Exp(x value) (value, error)      { return f.to.Exp(x) }
 func (f *function) Log(x value) (value, error)      { return f.to.Log(x) }
 func (f *function) Log1p(x value) (value, error)    { return f.to.Log1p(x) }

@@ -1,6 +1,8 @@
 package device
 
 import (
+	"sync"
+
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/dtypes/bfloat16"
@@ -31,6 +33,9 @@ func NewBFloat16Array(data []float32, dims ...int) Array {
 type Tensor struct {
 	buffer compute.Buffer
 	shape  shapes.Shape
+
+	once     sync.Once
+	constant compute.Value // see Graph.Constant
 }
 
 // Upload copies an array to the device.
@@ -39,7 +44,7 @@ func (d *Device) Upload(a Array) (*Tensor, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Tensor{buffer, a.shape}, nil
+	return &Tensor{buffer: buffer, shape: a.shape}, nil
 }
 
 // Dims returns the tensor's shape.

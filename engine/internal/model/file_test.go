@@ -40,7 +40,8 @@ func TestImpossibleDescriptionsAreRefused(t *testing.T) {
 		{`"window":64`, `"window":0`, "sizes do not fit"},
 		{`"num_attention_heads":2`, `"num_attention_heads":0`, "sizes do not fit"},
 		{`"num_hidden_layers":2`, `"num_hidden_layers":3`, "is missing"},
-		{`"encoder":0`, `"encoder":7`, "layer that is not there"},
+		{`"encoder":0`, `"encoder":7`, "not a RadLabel model"},
+		{`"layer":2`, `"layer":7`, "layer that is not there"},
 		{`"name":"b"`, `"name":"a"`, "name of their own"},
 		{`"width":32`, `"width":31`, "has shape"},
 	} {

@@ -20,7 +20,7 @@ func must[T any](v T, err error) T {
 
 func processor(t testing.TB) *device.Device {
 	t.Helper()
-	d := must(device.Processor(true))
+	d := must(device.Processor(false))
 	t.Cleanup(d.Close)
 	return d
 }
