@@ -140,7 +140,7 @@ func TestAPreviewFillsInEveryGuessAndEachCanBeChanged(t *testing.T) {
 func TestAnInputThatChangesWhileItIsReadIsRefused(t *testing.T) {
 	path := fileWith(t, "in.csv", fiveRows)
 	in := openedInput(t, InputOptions{Path: path})
-	noError(t, os.WriteFile(path, []byte(fiveRows[:strings.Index(fiveRows, "R4")]), 0o600))
+	noError(t, os.WriteFile(path, []byte(fiveRows[:len(fiveRows)/2]), 0o600))
 	out := filepath.Join(t.TempDir(), "out.csv")
 	_, err := in.export(t.Context(), wordSpotter("mass"), ExportOptions{Path: out}, nil)
 	errorMentions(t, err, "changed while it was being read")

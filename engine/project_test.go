@@ -28,9 +28,9 @@ func reopened(t *testing.T, path string) (*Project, ProjectInfo) {
 	return p, info
 }
 
-func exportedLines(t *testing.T, p *Project, o ExportOptions) []string {
+func exportedLines(t *testing.T, p *Project) []string {
 	t.Helper()
-	o.Path = filepath.Join(t.TempDir(), "out.csv")
+	o := ExportOptions{Path: filepath.Join(t.TempDir(), "out.csv")}
 	_, err := p.Export(t.Context(), o, nil)
 	noError(t, err)
 	return csvLines(t, o.Path)
@@ -73,7 +73,7 @@ func TestAPausedRunResumesAndLabelsNothingTwice(t *testing.T) {
 	if err := p.label(ctx, a, nil); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
-	same(t, exportedLines(t, p, ExportOptions{})[200], "R199|There is a mass of 99 mm.|||not labelled yet")
+	same(t, exportedLines(t, p)[200], "R199|There is a mass of 99 mm.|||not labelled yet")
 	noError(t, p.Close())
 
 	p, info := reopened(t, p.path)
@@ -85,22 +85,22 @@ func TestAPausedRunResumesAndLabelsNothingTwice(t *testing.T) {
 
 func TestAnotherModelsLabelsAreKept(t *testing.T) {
 	p := spottedProject(t)
-	want := exportedLines(t, p, ExportOptions{})
+	want := exportedLines(t, p)
 	noError(t, p.label(t.Context(), wordSpotter("pons"), nil))
-	same(t, exportedLines(t, p, ExportOptions{})[0], "ID|Patient|Report|pons|pons_score|needs_review")
+	same(t, exportedLines(t, p)[0], "ID|Patient|Report|pons|pons_score|needs_review")
 	first := wordSpotter("mass", "bleed")
 	first.label = func(context.Context, []report.Report) ([][]report.Prediction, error) {
 		return nil, errors.New("it was asked again")
 	}
 	noError(t, p.label(t.Context(), first, nil))
-	same(t, exportedLines(t, p, ExportOptions{}), want)
+	same(t, exportedLines(t, p), want)
 }
 
 func TestAProjectOpenedTwiceCanBeExportedButNotChanged(t *testing.T) {
 	first := spottedProject(t)
 	second, info := reopened(t, first.path)
 	same(t, info.ReadOnly, true)
-	same(t, exportedLines(t, second, ExportOptions{}), exportedLines(t, first, ExportOptions{}))
+	same(t, exportedLines(t, second), exportedLines(t, first))
 	errorMentions(t, second.label(t.Context(), wordSpotter("pons"), nil), "open elsewhere")
 }
 
@@ -131,7 +131,7 @@ func TestAProjectOfFormatVersion1CanBeRead(t *testing.T) {
 			Sections: []report.Section{{Span: report.Span{End: 26}, Name: "findings"}}},
 		Predictions: []report.Prediction{spot("Sjögren.\nA possible mass.", "mass")},
 	}})
-	same(t, exportedLines(t, p, ExportOptions{}), []string{
+	same(t, exportedLines(t, p), []string{
 		"ID|Patient|Exam date|Weight|Line|Report|mass|mass_score|needs_review",
 		"00417|P1|2021-04-03|71.50|1|Sjögren.|1|0.600000|unsure",
 		"00417|P1|2021-04-03|71.50|2|A possible mass.|1|0.600000|unsure",

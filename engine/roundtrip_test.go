@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -55,7 +56,7 @@ func randomTable(random *rand.Rand, texts []string, cell func() any) [][]any {
 }
 
 func randomCSV(t *testing.T, random *rand.Rand) (_ InputOptions, want [][]string) {
-	texts := append(awkwardInCSV, awkwardTexts...)
+	texts := slices.Concat(awkwardInCSV, awkwardTexts)
 	if random.IntN(4) == 0 { // whole columns of numbers and dates, which are given their types
 		texts = []string{"7", "0.50", "-", "0", "2021-04-03"}
 	}

@@ -135,7 +135,7 @@ func TestReportTextStaysOutOfTemporaryFoldersAndLogs(t *testing.T) {
 	const secret = "Zebedee Quillfeather"
 	d, elsewhere := newDesk(t), t.TempDir()
 	d.writeLargeWorkbook("in.xlsx", secret)
-	for _, name := range strings.Fields("TMPDIR TMP TEMP SQLITE_TMPDIR HOME USERPROFILE APPDATA LOCALAPPDATA XDG_CACHE_HOME XDG_CONFIG_HOME") {
+	for name := range strings.FieldsSeq("TMPDIR TMP TEMP SQLITE_TMPDIR HOME USERPROFILE APPDATA LOCALAPPDATA XDG_CACHE_HOME XDG_CONFIG_HOME") {
 		d.env = append(d.env, name+"="+elsewhere)
 	}
 	// A file that is made and removed again still changes its folder's time.
