@@ -16,13 +16,13 @@ import (
 type SetupOptions struct {
 	Base   string // "biobert", which is the default, another name on Hugging Face, or a folder
 	Device string // "auto", "cpu" or "cuda"
-	Tokens int    // how many word pieces to train on; by default 2 million on a processor and 12 million on a GPU
+	Tokens int    // how many word pieces to train on; by default 2 million on a processor and 9 million on a GPU
 }
 
 // The budgets of tokens.
 const (
 	processorTokens = 2_000_000
-	gpuTokens       = 12_000_000
+	gpuTokens       = 9_000_000
 )
 
 // Setup is the fine-tuning of a pretrained encoder on the built-in corpus, ready to start.
@@ -45,7 +45,7 @@ func PrepareSetup(ctx context.Context, o SetupOptions, progress ProgressFunc) (*
 	s := &Setup{Name: setupName(base), Download: (base == biobertName || base == biobertOnHub) && !isFolder(base)}
 	l := &s.lesson
 	l.TrainOptions = TrainOptions{Corpus: BuiltInCorpus, Tokens: o.Tokens, Seed: 1}
-	_, err := l.recipe(0)
+	_, err := l.recipe(train.Setting{})
 	if err == nil {
 		s.path, err = newModelPath(s.Name)
 	}
@@ -91,12 +91,11 @@ func (s *Setup) plan(ctx context.Context, progress ProgressFunc) (err error) {
 	if l.categories, err = l.base.define(l.data.Tagged); err != nil {
 		return err
 	}
-	size := l.base.encoder.Size
-	recipe, err := l.recipe(size.Hidden)
+	recipe, err := l.recipe(l.setting())
 	if err != nil {
 		return err
 	}
-	speed, err := train.Speed(ctx, l.device, size, recipe)
+	speed, err := train.Speed(ctx, l.device, l.base.encoder.Size, recipe)
 	if err != nil {
 		return err
 	}

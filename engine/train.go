@@ -69,18 +69,18 @@ type lesson struct {
 	sources    []string // the data, in words
 }
 
-func (o TrainOptions) recipe(hidden int) (train.Recipe, error) {
+func (o TrainOptions) recipe(s train.Setting) (train.Recipe, error) {
 	if o.Epochs < 0 || o.Tokens < 0 {
 		return train.Recipe{}, errors.New("epochs and tokens cannot be negative")
 	}
-	r, err := train.NewRecipe(cmp.Or(o.Preset, train.Full), cmp.Or(o.Architecture, train.Attention), hidden)
+	r, err := train.NewRecipe(cmp.Or(o.Preset, train.Full), cmp.Or(o.Architecture, train.Attention), s)
 	r.Seed, r.Epochs, r.Tokens = o.Seed, cmp.Or(o.Epochs, r.Epochs), o.Tokens
 	return r, err
 }
 
 // lesson checks everything that can be checked before it downloads or opens anything. Close its device.
 func (in *Input) lesson(ctx context.Context, s *Sectioner, o TrainOptions, events TrainEvents) (*lesson, error) {
-	recipe, err := o.recipe(0)
+	recipe, err := o.recipe(train.Setting{})
 	if err != nil {
 		return nil, err
 	}
@@ -124,10 +124,14 @@ func (l *lesson) addCorpus() error {
 	return err
 }
 
+func (l *lesson) setting() train.Setting {
+	return train.Setting{Hidden: l.base.encoder.Size.Hidden, Corpus: l.Corpus != "", GPU: l.device.GPU}
+}
+
 // job returns the training of new heads of the lesson's architecture.
 func (l *lesson) job(ctx context.Context, name string) (train.Job, error) {
 	encoder := l.base.encoder
-	recipe, err := l.recipe(encoder.Size.Hidden)
+	recipe, err := l.recipe(l.setting())
 	if err == nil && l.Architecture == train.Word2Vec {
 		encoder, err = recipe.LearnWords(ctx, l.data)
 	}

@@ -8,7 +8,7 @@ mkdir -p "$work"
 
 # With rules, the whole text is read, so the model does not depend on the embedded sectioner.
 bin/radlabel-cli train "$kim" -o "$work/compact.radmodel" \
-	--base sentence-transformers/all-MiniLM-L6-v2 --corpus builtin --preset full --tokens 2700000 --seed 1 --method rules --device cpu \
+	--base sentence-transformers/all-MiniLM-L6-v2 --corpus builtin --preset full --seed 1 --method rules \
 	--label-columns true_abnormal,true_acute_stroke,true_damage,true_mass,true_vascular,true_fazekas \
 	--credit 'Kim et al., PLOS ONE 2019, doi:10.1371/journal.pone.0212778 (CC BY), model-labelled'
 mv "$work/compact.radmodel" resources/models/

@@ -94,7 +94,7 @@ func (c checker) labelling(ctx context.Context) error {
 
 func (c checker) training(ctx context.Context) error {
 	return c.compare("losses of five training steps", func(d *device.Device) ([]float64, error) {
-		recipe, err := train.NewRecipe(train.Full, train.Attention, c.model.Encoders[0].Size.Hidden)
+		recipe, err := train.NewRecipe(train.Full, train.Attention, train.Setting{Hidden: c.model.Encoders[0].Size.Hidden})
 		if err != nil {
 			return nil, err
 		}
@@ -129,7 +129,7 @@ func (c checker) speed(ctx context.Context, duration time.Duration) error {
 	if err != nil {
 		return err
 	}
-	recipe, err := train.NewRecipe(train.Full, train.Attention, c.model.Encoders[0].Size.Hidden)
+	recipe, err := train.NewRecipe(train.Full, train.Attention, train.Setting{Hidden: c.model.Encoders[0].Size.Hidden})
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,7 @@ import (
 func main() {
 	var o engine.ModelOptions
 	flag.StringVar(&o.Model, "model", "", "the model to score")
+	flag.StringVar(&o.Device, "device", "", "auto, cpu or cuda")
 	flag.StringVar(&o.Precision, "precision", "", "fast or exact")
 	method := flag.String("method", "", "how sections are found")
 	asCSV := flag.Bool("csv", false, "write the reports and their labels, and score nothing")

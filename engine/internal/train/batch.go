@@ -13,8 +13,7 @@ const (
 	// MaxTokens is the longest report that can be trained on: all its windows are in memory at once.
 	MaxTokens = 8192
 
-	stepTokens = 6144 // a step is closed early past this, to bound its memory
-	rowStep    = 128  // rows are a multiple of this long, which keeps the shapes few
+	rowStep = 128 // rows are a multiple of this long, which keeps the shapes few
 )
 
 // encoded is an example as the network takes it.
@@ -41,10 +40,10 @@ func encode(splitter *model.Splitter, e Example) (encoded, error) {
 }
 
 // steps cuts examples into batches. None has a single example, which batch normalisation could not use.
-func steps(examples []encoded, size int) (batches [][]encoded) {
+func (r Recipe) steps(examples []encoded) (batches [][]encoded) {
 	for len(examples) > 0 {
 		n, tokens := 0, 0
-		for n < len(examples) && (n < 2 || n < size && tokens < stepTokens || n == len(examples)-1) {
+		for n < len(examples) && (n < 2 || n < r.Batch && tokens < r.Step || n == len(examples)-1) {
 			tokens += examples[n].tokens
 			n++
 		}

@@ -38,9 +38,9 @@ func Trial(ctx context.Context, d *device.Device, m *model.Model, recipe Recipe,
 // Speed returns the tokens a second at which an encoder of that size would train on the corpus.
 func Speed(ctx context.Context, d *device.Device, size model.Size, recipe Recipe) (float64, error) {
 	// An epoch is mostly single sentences, with a few whole reports.
-	lengths, steps := append(slices.Repeat([]int{22}, 18), 90, 150, 300), 2
+	lengths, steps := append(slices.Repeat([]int{20}, 13), 90, 140, 250), 2
 	if d.GPU {
-		steps = 20
+		lengths, steps = slices.Repeat(lengths, recipe.Batch/len(lengths)), 20
 	}
 	for i := range lengths {
 		lengths[i] = min(lengths[i], size.Positions)

@@ -120,7 +120,7 @@ func (r *run) endEpoch(ctx context.Context, status Status) error {
 // plan returns the current epoch's batches.
 func (r *run) plan() ([][]encoded, error) {
 	examples, err := r.draw(r.Recipe.Tokens / r.Recipe.Epochs)
-	return steps(examples, r.Recipe.Batch), err
+	return r.Recipe.steps(examples), err
 }
 
 // draw returns the current epoch's examples, up to a number of tokens if that is not 0.

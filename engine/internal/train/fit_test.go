@@ -38,7 +38,7 @@ func toyExamples(n int) (examples []Example) {
 
 func toyJob(t *testing.T, preset, architecture string, examples int) Job {
 	t.Helper()
-	recipe := must(NewRecipe(preset, architecture, 32))
+	recipe := must(NewRecipe(preset, architecture, Setting{Hidden: 32}))
 	data, e := recipe.Split(toyExamples(examples)), tinyBERT()
 	if architecture == Word2Vec {
 		e = must(recipe.LearnWords(t.Context(), data))

@@ -45,7 +45,7 @@ func tinyBERT() model.Encoder { return must(model.ReadBERT("../model/testdata/ti
 
 // Each tensor is moved a little each way along its own gradient, and the loss must change by the gradient's norm.
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
-	recipe := must(NewRecipe(Full, Attention, 32))
+	recipe := must(NewRecipe(Full, Attention, Setting{Hidden: 32}))
 	recipe.Embeddings = true
 	d, m := processor(t), tinyModel(recipe, tinyBERT(), "a", "b")
 	m.Encoders[0].Window = 32
@@ -97,7 +97,7 @@ func BenchmarkStep(b *testing.B) {
 	compact.Hidden, compact.Intermediate, compact.Layers = 384, 1536, 6
 	for name, size := range map[string]model.Size{"compact": compact, "base": model.BaseSize()} {
 		b.Run(name, func(b *testing.B) {
-			recipe := must(NewRecipe(Full, Attention, size.Hidden))
+			recipe := must(NewRecipe(Full, Attention, Setting{Hidden: size.Hidden}))
 			_, speed, err := Trial(b.Context(), processor(b), model.Random(size), recipe, slices.Repeat([]int{256}, 8), 2*b.N)
 			if err != nil {
 				b.Fatal(err)

@@ -16,6 +16,7 @@ type Recipe struct {
 	Seed   uint64
 	Epochs int
 	Batch  int // examples in a step
+	Step   int // tokens past which a step is closed early, to bound its memory
 	Tokens int // read over all epochs at most; 0 for no limit
 
 	Pooling string
@@ -52,19 +53,39 @@ const (
 	Word2Vec  = "word2vec"
 )
 
-// NewRecipe returns a preset's recipe for an architecture and an encoder of that width.
-// docs/training.md gives the reasons for the numbers.
-func NewRecipe(preset, architecture string, hidden int) (Recipe, error) {
+// Setting is what a recipe is fitted to.
+type Setting struct {
+	Hidden int  // the encoder's width
+	Corpus bool // tagged reports make an epoch tens of thousands of examples
+	GPU    bool
+}
+
+// wide says whether the encoder is of BERT-base's size rather than MiniLM's.
+func (s Setting) wide() bool { return s.Hidden > 512 }
+
+func fullRecipe(s Setting) Recipe {
+	r := Recipe{
+		Epochs: 5, Batch: 16, EncoderRate: 1.5e-4, HeadRate: 1e-3, WeightDecay: 0.01, Clip: 1, Dropout: 0.1, Guide: 0.2,
+		Mix: Mix{Sentences: 1, Untagged: 0.5, Recombined: 2, Thinned: 0.4, Slips: 0.15}, Steered: true, Calibrate: true, Test: 0.1,
+	}
+	if s.wide() { // It would lose what it knew at a narrow one's rate.
+		r.EncoderRate = 5e-5
+	}
+	if s.Corpus {
+		r.Epochs = 10
+	}
+	if s.Corpus && (s.GPU || !s.wide()) { // On a processor, a wide encoder's large batch would not fit an office PC.
+		r.Batch, r.EncoderRate = 64, 2*r.EncoderRate
+	}
+	return r
+}
+
+// NewRecipe returns a preset's recipe for an architecture. docs/training.md gives the reasons for the numbers.
+func NewRecipe(preset, architecture string, s Setting) (Recipe, error) {
 	var r Recipe
 	switch preset {
 	case Full:
-		r = Recipe{
-			Epochs: 3, Batch: 32, EncoderRate: 1.5e-4, HeadRate: 1e-3, WeightDecay: 0.01, Clip: 1, Dropout: 0.1, Guide: 0.2,
-			Mix: Mix{Sentences: 1, Untagged: 0.33, Recombined: 1, Thinned: 0.7, Slips: 0.1}, Steered: true, Calibrate: true, Test: 0.1,
-		}
-		if hidden > 512 { // A wide encoder loses what it knew at a narrow one's rate.
-			r.EncoderRate = 5e-5
-		}
+		r = fullRecipe(s)
 	case Quick:
 		r = Recipe{
 			Epochs: 10, Batch: 16, Small: true, HeadRate: 5e-3, WeightDecay: 0.01, Clip: 1, Guide: 0.2,
@@ -78,7 +99,10 @@ func NewRecipe(preset, architecture string, hidden int) (Recipe, error) {
 	default:
 		return r, fmt.Errorf("there is no preset %q: choose full, quick or paper", preset)
 	}
-	r.Preset, r.Pooling = preset, model.PoolAttention
+	r.Preset, r.Pooling, r.Step = preset, model.PoolAttention, 6144
+	if s.wide() && !s.GPU && preset == Full {
+		r.Step = 1024
+	}
 	switch architecture {
 	case Attention:
 	case CLS:
