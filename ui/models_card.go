@@ -31,6 +31,9 @@ func describeModel(card engine.ModelCard) fyne.CanvasObject {
 	caution := "These figures come from reports that were kept out of training, counted under “Yes / no”. A validation set also chose the threshold. " +
 		"RadLabel's built-in reports are model-written and model-labelled, and no clinician has validated its models. " +
 		"Your own reports may read differently, so check a sample of them before you rely on the labels."
+	if !slices.ContainsFunc(card.Categories, func(c engine.CategoryCard) bool { return len(c.Scores) > 0 }) {
+		caution = "This model's file records no scores. Check a sample of your own reports before you rely on its labels."
+	}
 	return widgets.Column(theme.Gap*1.5, facts, scoresTable(card.Categories), widgets.NewParagraph(caution, widgets.Caption))
 }
 

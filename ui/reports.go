@@ -100,7 +100,7 @@ func (s *reportsScreen) goTo(b bookmark) {
 func (s *reportsScreen) toolbar() fyne.CanvasObject {
 	search := widget.NewEntry()
 	s.search = search
-	search.SetPlaceHolder("Search text or ID")
+	search.SetPlaceHolder("Search")
 	search.SetIcon(fynetheme.SearchIcon())
 	search.OnChanged = func(text string) {
 		s.project.filter.Search = text

@@ -1,0 +1,46 @@
+#!/bin/sh
+# Retakes docs/images by working bin/radlabel, with its built-in model, on a virtual screen.
+set -eu
+cd "$(dirname "$0")/.."
+[ -n "${RADLABEL_VIRTUAL_SCREEN:-}" ] ||
+	RADLABEL_VIRTUAL_SCREEN=1 exec xvfb-run --auto-servernum --server-args '-screen 0 1366x768x24' packaging/screenshots.sh
+
+# The window shows this folder's name, so it is not a random one.
+home=/tmp/demo
+mkdir "$home"
+mkdir -p "$home/Documents" docs/images
+env -u XDG_CONFIG_HOME -u RADLABEL_MODELS HOME="$home" LANG=en_GB.UTF-8 FYNE_THEME=light FYNE_SCALE=1 bin/radlabel --device cpu &
+app=$!
+trap 'kill $app && wait $app || true; rm -rf "$home"' EXIT
+window=$(timeout 60 xdotool search --sync --onlyvisible --name RadLabel)
+
+# settle waits until the window has been still for three seconds, with no Pause or Stop button at its foot.
+settle() {
+	last= still=0
+	while [ $still -lt 3 ]; do
+		sleep 1
+		now=$(import -window "$window" rgb:- | cksum)
+		colours=$(import -window "$window" -crop 100x20+1230+692 -format %k info:)
+		if [ "$now" = "$last" ] && [ "$colours" = 1 ]; then still=$((still + 1)); else still=0; fi
+		last=$now
+	done
+}
+
+# click X Y, within the window. The pointer then leaves, so that nothing shows as hovered.
+click() {
+	xdotool mousemove --window "$window" "$1" "$2" sleep 0.5 click 1 sleep 0.5 mousemove --window "$window" 70 500
+	settle
+}
+
+shoot() { import -window "$window" -strip "docs/images/$1.png"; }
+
+settle
+click 835 400 # Try the sample
+shoot open
+click 1245 638 # Label
+click 460 122  # the first report's score for Mass
+shoot reports
+click 1285 30 # Export…
+shoot export
+click 70 240 # Models
+shoot models
