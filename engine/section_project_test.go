@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -111,4 +112,25 @@ func TestAProjectKeepsItsSectionerAndCorrectionsAndItsLabels(t *testing.T) {
 
 	editSectioner(t, p, func(s *SectionSettings) { s.Sections = s.Sections[:len(s.Sections)-1] })
 	same(t, foundIn(t, p, "findings", "small"), []Key{2})
+}
+
+// BenchmarkSectionSearch looks for a word that nearly every report has, so "first" must split them all.
+func BenchmarkSectionSearch(b *testing.B) {
+	var rows bytes.Buffer
+	writeLargeCSV(b, &rows, 20_000)
+	p := importedProject(b, openedInput(b, InputOptions{Path: "in.csv", Data: rows.Bytes()}))
+	s, err := p.Sectioner()
+	noError(b, err)
+	for _, name := range []string{"first", "later"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if name == "first" {
+					noError(b, p.SetSectioner(s))
+				}
+				keys, err := p.Find(Filter{Search: "e", Section: "impression"})
+				noError(b, err)
+				b.ReportMetric(float64(len(keys)), "found")
+			}
+		})
+	}
 }

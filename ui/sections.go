@@ -49,9 +49,9 @@ func newSectionsScreen(w *window) screen {
 	}
 	s.turnTo(0)
 	editor := widgets.Card(theme.Gap*1.5, widgets.Column(theme.Gap, tabs, widgets.Rule(), widgets.Grow(container.NewStack(s.pages...))))
-	s.body = widgets.Row(theme.Gap*1.5, widgets.AtLeast(430, 0, editor), widgets.Grow(widgets.Column(theme.Gap, s.outcome.box, widgets.Grow(s.preview.box))))
+	s.body = widgets.Row(theme.Gap*1.5, widgets.Grow(widgets.AtLeast(380, 0, editor)), widgets.GrowBy(5, widgets.Column(theme.Gap, s.outcome.box, widgets.Grow(s.preview.box))))
 	s.body.Hide()
-	title := heading("Sections", "How your reports are split into history, findings and so on, for reading, searching and export. Labels do not change.")
+	title := heading("Sections", "How reports are split into history, findings and so on. Labels do not change.")
 	s.box = widgets.Column(theme.Gap, widgets.Row(theme.Gap, widgets.Grow(title), container.NewCenter(s.learn)), widgets.Grow(s.body))
 	s.load()
 	return s

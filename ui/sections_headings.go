@@ -18,6 +18,8 @@ const (
 	// headingSample is how many reports, spread through the project, are looked through for headings.
 	headingSample  = 2000
 	listedHeadings = 100
+	// largeSample is the number from which something met in only one is taken for no heading.
+	largeSample = 20
 )
 
 // headingsPanel lists the headings that no rule knows, and gives the chosen one to a section.
@@ -32,16 +34,18 @@ type headingsPanel struct {
 
 	summary, question *widgets.Text
 	list, sections    *fyne.Container
+	sectionsScroll    *container.Scroll
 	answer            *fyne.Container
 }
 
 func newHeadingsPanel(s *sectionsScreen) *headingsPanel {
 	p := &headingsPanel{
 		s: s, summary: widgets.NewParagraph("Looking through your reports…", widgets.Quiet), question: widgets.NewLine("", widgets.Strong),
-		list: widgets.Column(2), sections: container.NewGridWithColumns(3),
+		list: widgets.Column(2), sections: widgets.Row(theme.Gap / 2),
 	}
 	p.finder = repeater{jobs: s.project.jobs, prepare: p.find}
-	p.answer = widgets.Column(theme.Gap, widgets.Rule(), p.question, p.sections)
+	p.sectionsScroll = container.NewVScroll(p.sections)
+	p.answer = widgets.Column(theme.Gap, widgets.Rule(), p.question, p.sectionsScroll)
 	p.answer.Hide()
 	p.box = widgets.Column(theme.Gap, p.summary, widgets.Grow(container.NewVScroll(p.list)), p.answer)
 	return p
@@ -59,6 +63,7 @@ func (p *headingsPanel) find() work {
 		if err == nil {
 			headings, err = sectioner.UnknownHeadings(project.Texts(ctx, sample))
 		}
+		headings = slices.DeleteFunc(headings, func(h engine.UnknownHeading) bool { return h.Reports == 1 && len(sample) >= largeSample })
 		return func() {
 			if p.s.w.showError(err); err == nil {
 				p.sample = sample
@@ -79,21 +84,21 @@ func spread(keys []engine.Key, most int) []engine.Key {
 
 // show keeps the chosen heading if it is still listed, and otherwise takes the one that moved into its place.
 func (p *headingsPanel) show(headings []engine.UnknownHeading) {
-	first := p.headings == nil
+	before := ""
 	if p.chosen < len(p.headings) {
-		text := p.headings[p.chosen].Text
-		if i := slices.IndexFunc(headings, func(h engine.UnknownHeading) bool { return h.Text == text }); i >= 0 {
-			p.chosen = i
-		}
+		before = p.headings[p.chosen].Text
+	}
+	if i := slices.IndexFunc(headings, func(h engine.UnknownHeading) bool { return h.Text == before }); i >= 0 {
+		p.chosen = i
 	}
 	p.headings, p.chosen = headings, max(min(p.chosen, len(headings)-1), 0)
 	where := "your reports"
 	if receipt := p.s.project.info.Receipt; len(p.sample) < receipt.Reports+receipt.Empty {
 		where = number(len(p.sample)) + " of your reports"
 	}
-	p.summary.Text = fmt.Sprintf("These look like headings in %s, but no rule knows them. Leave alone any that only name a part of the findings, such as “Liver”.", where)
+	p.summary.Text = fmt.Sprintf("No rule knows these headings of %s. Skip any that are only a part of the findings, such as “Liver”.", where)
 	if len(headings) == 0 {
-		p.summary.Text = fmt.Sprintf("Every heading in %s is known. There is nothing to do here.", where)
+		p.summary.Text = fmt.Sprintf("RadLabel knows every heading that recurs in %s. If some have no headings, or are still split wrongly, press “Learn from my reports”.", where)
 	}
 	p.list.Objects = nil
 	for i, h := range headings {
@@ -101,7 +106,7 @@ func (p *headingsPanel) show(headings []engine.UnknownHeading) {
 		row := widgets.NewTab(shortened(h.Text, 30), nil, func() { p.choose(i) })
 		p.list.Add(container.NewStack(row, widgets.Pad(theme.Margin, 0, count)))
 	}
-	if p.showChosen(); first && len(headings) > 0 && p.box.Visible() {
+	if p.showChosen(); len(headings) > 0 && headings[p.chosen].Text != before && p.box.Visible() {
 		p.choose(p.chosen)
 	}
 }
@@ -125,10 +130,17 @@ func (p *headingsPanel) showChosen() {
 	}
 	heading := p.headings[p.chosen].Text
 	p.question.Text = fmt.Sprintf("Which section does “%s” start?", shortened(heading, 26))
-	p.sections.Objects = nil
+	var buttons []fyne.CanvasObject
 	for _, name := range p.s.names() {
-		p.sections.Add(widget.NewButton(shortened(sectionTitle(name), 15), func() {
+		buttons = append(buttons, widget.NewButton(shortened(sectionTitle(name), 15), func() {
 			p.s.edit(fmt.Sprintf("“%s” now starts the %s section.", heading, name), func(s *engine.SectionSettings) error { return s.Assign(heading, name) })
 		}))
 	}
+	buttons = append(buttons, widget.NewButton("A new one…", func() { p.s.rules.add(heading) }))
+	p.sections.Objects = nil
+	for column := range slices.Chunk(buttons, (len(buttons)+2)/3) {
+		p.sections.Add(widgets.Grow(widgets.Column(theme.Gap/2, column...)))
+	}
+	const fourRows = 156
+	p.sectionsScroll.SetMinSize(fyne.NewSize(0, min(p.sections.MinSize().Height, fourRows)))
 }

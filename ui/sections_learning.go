@@ -39,13 +39,14 @@ func newLearningPanel(s *sectionsScreen) *learningPanel {
 		p.checks = append(p.checks, check)
 		checks.Add(check)
 	}
-	files := container.NewGridWithColumns(3,
-		widget.NewButton("Save a copy…", p.onSave), widget.NewButton("Use a copy…", p.onOpen), widget.NewButton("Start again", func() { p.use("") }))
+	files := widgets.Row(theme.Gap, widget.NewButton("Save a copy…", p.onSave), widget.NewButton("Use a copy…", p.onOpen))
+	reset := widgets.Row(0, widget.NewButton("Go back to the built-in rules", func() { p.use("") }))
 	p.box = container.NewVScroll(widgets.Column(theme.Gap*1.5,
 		widgets.NewParagraph("“Learn from my reports” studies your corrections, and the reports whose headings are all known. It then splits the others better, even those with no headings.", widgets.Quiet),
 		titled("What it goes by (best left all on)", checks), widgets.Rule(),
 		titled("For another project, or another computer",
-			widgets.Column(theme.Gap, widgets.NewParagraph("A copy holds your rules and what was learnt, but no report and no rare word, which could be a name.", widgets.Quiet), files))))
+			widgets.Column(theme.Gap, widgets.NewParagraph("A copy holds your rules and what was learnt, but no report and no rare word, which could be a name.", widgets.Quiet), files)),
+		widgets.Rule(), reset))
 	return p
 }
 

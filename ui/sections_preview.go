@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	fynetheme "fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -54,7 +55,7 @@ func newSectionsPreview(w *window) *sectionsPreview {
 	p.box = widgets.Card(theme.Gap*1.5, widgets.Column(theme.Gap,
 		widgets.Row(theme.Gap, widgets.Grow(p.search), p.previous, p.next),
 		widgets.Row(theme.Gap, widgets.Grow(p.title), widgets.Grow(p.place)),
-		widgets.Grow(p.text), widgets.Row(theme.Gap, widgets.Grow(p.legend), p.correct)))
+		widgets.Grow(p.text), widgets.Row(theme.Gap, widgets.Grow(p.legend), container.NewCenter(p.correct))))
 	p.finder.request()
 	return p
 }

@@ -35,6 +35,7 @@ func newLinesEntry(placeHolder string, onChanged func()) *linesEntry {
 	e.MultiLine, e.Wrapping, e.PlaceHolder = true, fyne.TextWrap(fyne.TextTruncateClip), placeHolder
 	e.OnChanged = func(string) { onChanged() }
 	e.ExtendBaseWidget(e)
+	e.SetMinRowsVisible(2)
 	return e
 }
 
@@ -62,11 +63,11 @@ func newRulesPanel(s *sectionsScreen) *rulesPanel {
 		p.chosen = i
 		p.show()
 	})
-	p.phrases = newLinesEntry("Bottom line", p.onTyped)
-	p.patterns = newLinesEntry(`(final|overall) verdicts?`, p.onTyped)
+	p.phrases = newLinesEntry("For example: Bottom line", p.onTyped)
+	p.patterns = newLinesEntry("For example: (final )?verdicts?", p.onTyped)
 	p.remove = widget.NewButton("Remove", p.onRemove)
 	p.box = widgets.Column(theme.Gap,
-		widgets.Row(theme.Gap/2, widgets.Grow(p.section.Select), widget.NewButton("Rename…", p.onRename), p.remove, widget.NewButton("Add…", p.onAdd)),
+		widgets.Row(theme.Gap/2, widgets.Grow(p.section.Select), widget.NewButton("Rename…", p.onRename), p.remove, widget.NewButton("Add…", func() { p.add("") })),
 		widgets.GrowBy(3, titled("Headings that start this section, one a line", widgets.Grow(p.phrases))),
 		widgets.NewParagraph("Capitals, colons and small typing slips do not matter.", widgets.Caption),
 		widgets.Grow(titled("Regular expressions for whole headings (optional)", widgets.Grow(p.patterns))),
@@ -115,17 +116,22 @@ func (p *rulesPanel) askName(title, verb, name string, onGiven func(name string)
 	w.Canvas().Focus(entry)
 }
 
-func (p *rulesPanel) onAdd() {
-	p.askName("Add a section", "Add", "", func(name string) {
-		count := len(p.s.names())
-		p.s.edit(fmt.Sprintf("“%s” is added. Type the headings that start it, or click sentences that belong in it.", name), func(s *engine.SectionSettings) error {
-			s.Sections = append(s.Sections, engine.SectionDefinition{Name: name})
-			return nil
+// add asks for the name of a new section, which that heading starts unless it is empty.
+func (p *rulesPanel) add(heading string) {
+	p.askName("Add a section", "Add", strings.ToLower(shortened(heading, 30)), func(name string) {
+		outcome := fmt.Sprintf("“%s” now starts the %s section.", heading, name)
+		if heading == "" {
+			outcome = fmt.Sprintf("“%s” is added. Type the headings that start it, or click sentences that belong in it.", name)
+		}
+		next, err := p.s.edited(func(s *engine.SectionSettings) error {
+			if s.Sections = append(s.Sections, engine.SectionDefinition{Name: name}); heading == "" {
+				return nil
+			}
+			return s.Assign(heading, name)
 		})
-		if len(p.s.names()) > count {
-			p.chosen = count
-			p.show()
-			p.s.w.Canvas().Focus(p.phrases)
+		if p.s.w.showError(err); err == nil {
+			p.chosen = len(p.s.names())
+			p.s.adopt(next, outcome)
 		}
 	})
 }

@@ -37,7 +37,7 @@ func (v sectionsVerb) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	in, err := v.inputFlags.open(ctx, out)
+	in, err := v.open(ctx, out)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (v sectionsVerb) check(export engine.ExportOptions) error {
 
 // openSectioner opens the sectioner, with the settings that the flags add to its own.
 func (v sectionsVerb) openSectioner() (*engine.Sectioner, error) {
-	sectioner, err := engine.OpenSectioner(v.sectionFlags.options())
+	sectioner, err := engine.OpenSectioner(v.options())
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func (v sectionsVerb) teach(ctx context.Context, sectioner *engine.Sectioner, in
 		if err != nil {
 			return nil, err
 		}
-		if out.say("%s", lesson); lesson.Used == 0 {
+		if out.say("%s", lesson); lesson.Used == 0 && len(v.WithoutFeature) == 0 {
 			out.say("Going on with the sectioner as it was. --list-headings shows the headings that no rule knows.")
 		}
 		sectioner = learnt

@@ -42,8 +42,11 @@ func storedWeight(w float32) int32 { return int32(math.Round(float64(w) * weight
 
 // Write stores the sectioner's settings and all that it has learnt.
 func (s *Sectioner) Write(w io.Writer) error {
-	packed := gzip.NewWriter(w)
-	err := json.NewEncoder(packed).Encode(file{
+	packed, err := gzip.NewWriterLevel(w, gzip.BestSpeed) // the window saves as rules are typed
+	if err != nil {
+		return err
+	}
+	err = json.NewEncoder(packed).Encode(file{
 		Format: fileFormat, Version: fileVersion, Settings: s.settings, Learnt: s.model.sections(), LearntWithout: s.model.off,
 		Bigrams: store(&s.model.centroids.counts, func(count float32) int32 { return int32(count) }),
 		Weights: store(&s.model.weights, storedWeight),

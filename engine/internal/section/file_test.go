@@ -103,3 +103,10 @@ func TestABadFileGetsAMessage(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkWrite(b *testing.B) {
+	s := builtin(b)
+	for b.Loop() {
+		b.SetBytes(int64(len(saved(b, s))))
+	}
+}

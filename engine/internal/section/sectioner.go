@@ -101,7 +101,8 @@ func (s *Sectioner) label(d *document, method Method) (labels []label, scores gr
 	}
 	// A section that was added since the last learning is known only by its heading.
 	for i, heading := range d.lastHeadings() {
-		ranOn := d.sentences[i].heading == none && (labels[i] == recommendation || labels[i] == signoff)
+		opening := d.sentences[i].heading != none || i > 0 && d.sentences[i-1].heading != none
+		ranOn := !opening && (labels[i] == recommendation || labels[i] == signoff)
 		if int(heading) >= s.model.sections() && !ranOn {
 			labels[i] = heading
 		}

@@ -199,7 +199,7 @@ func (s *splitter) wraps(i int) bool {
 	nextWord, _, _ := strings.Cut(next, " ")
 	full := minWrapWidth <= s.width && s.width <= maxWrapWidth && len(line)+1+len(nextWord) > s.width-2
 	switch {
-	case leadIn(next) != "" && !(full && startsLower(next)):
+	case leadIn(next) != "" && (!full || !startsLower(next)):
 		return false
 	case startsLower(next):
 		return len(line) >= minWrapWidth/2 || endsWithLink(line)

@@ -46,13 +46,13 @@ func TestBadSettingsGetAMessage(t *testing.T) {
 }
 
 func TestNewRulesHoldAtOnce(t *testing.T) {
-	const text = "Findings: No mass.\nComment: The scan is normal.\nScore 12: Low.\nReported by Dr A Cole"
+	const text = "Findings: No mass.\nComment: The scan is normal.\nScore 12: Repeat in a year.\nReported by Dr A Cole"
 	s := edited(t, builtin(t), func(s *Settings) {
 		s.Sections[impression].Name = "verdict"
 		s.Sections = append(s.Sections, Definition{Name: "score", Patterns: []string{`score \d+`}})
 	})
 	for _, method := range methods {
-		for part, want := range map[string]string{"The scan is normal": "verdict", "Low": "score", "Reported by": "signoff"} {
+		for part, want := range map[string]string{"The scan is normal": "verdict", "Repeat in a year": "score", "Reported by": "signoff"} {
 			if got := sectionOf(s, method, text, part); got != want && (method == SVM || want != "signoff") {
 				t.Errorf("%s: %q is %s, want %s", method, part, got, want)
 			}

@@ -19,7 +19,7 @@ type wordSet map[string]bool
 
 func newWordSet(text string) wordSet {
 	set := wordSet{}
-	for _, w := range strings.Fields(text) {
+	for w := range strings.FieldsSeq(text) {
 		set[w] = true
 	}
 	return set

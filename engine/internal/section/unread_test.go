@@ -21,7 +21,7 @@ func TestHeadersAndSignOffsGoUnread(t *testing.T) {
 	header := []string{"Patient name: Oriel Wrenhaven", "MRN: 0048213", "DOB: 01/02/1950"}
 	const footer = "Electronically signed by Dr B. Marlowby on 03/04/2021 10:15"
 	text := strings.Join(header, "\n") + "\n\nHistory: Fall.\nFindings: No bleed.\nImpression: Normal.\n\n" + footer
-	if got, want := unreadLines(builtin(t), text), append(header, footer); !slices.Equal(got, want) {
+	if got, want := unreadLines(builtin(t), text), slices.Concat(header, []string{footer}); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
