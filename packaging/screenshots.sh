@@ -44,3 +44,7 @@ click 1285 30 # Export…
 shoot export
 click 70 240 # Models
 shoot models
+click 70 160  # Sections
+click 395 97  # Rules
+click 900 465 # the last sentence
+shoot sections

@@ -224,12 +224,3 @@ func TestLearningCanBeStopped(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
-
-func BenchmarkLearn(b *testing.B) {
-	s, reports := withSiteHeadings(b), siteReports(b)
-	reports = slices.Repeat(reports, 2*maxReports/len(reports))
-	for b.Loop() {
-		_, lesson := learn(b, s, reports)
-		b.ReportMetric(float64(lesson.Used), "reports")
-	}
-}

@@ -8,12 +8,8 @@ import (
 	"radlabel/engine/report"
 )
 
-const (
-	// sureScore is the one-vs-all score from which the SVM is taken to be sure.
-	sureScore = 0.5
-	// maxNameWords is how many words after "Dr" or "Name:" may be a name.
-	maxNameWords = 2
-)
+// maxNameWords is how many words after "Dr" or "Name:" may be a name.
+const maxNameWords = 2
 
 type wordSet map[string]bool
 
@@ -25,13 +21,14 @@ func newWordSet(text string) wordSet {
 	return set
 }
 
-// unread returns the lines that cannot hold a finding. Each must pass two independent checks: the
-// SVM is sure that all of it is header or sign-off, and it has no word but clerical ones and names.
+// unread returns the lines that cannot hold a finding. Each must pass two independent checks: both
+// the decoder and each sentence's own score say that all of it is header or sign-off, and it has no
+// word but clerical ones and names.
 func (s *Sectioner) unread(d *document, labels []label, scores grid) []report.Span {
 	var spans []report.Span
 	first, sure, anyRead := 0, true, false
 	for i, l := range labels {
-		sure = sure && l.isClerical() && scores.at(i)[column(l, inside)] >= sureScore
+		sure = sure && l.isClerical() && scores.at(i)[column(l, inside)] > 0
 		if d.after(i) == spaces {
 			continue
 		}
