@@ -7,8 +7,13 @@ work=.build/models
 mkdir -p "$work"
 
 # With rules, the whole text is read, so the model does not depend on the embedded sectioner.
-bin/radlabel-cli train "$kim" -o "$work/compact.radmodel" \
-	--base sentence-transformers/all-MiniLM-L6-v2 --corpus builtin --preset full --seed 1 --method rules \
-	--label-columns true_abnormal,true_acute_stroke,true_damage,true_mass,true_vascular,true_fazekas \
-	--credit 'Kim et al., PLOS ONE 2019, doi:10.1371/journal.pone.0212778 (CC BY), model-labelled'
+train() {
+	bin/radlabel-cli train "$kim" --corpus builtin --preset full --seed 1 --method rules \
+		--label-columns true_abnormal,true_acute_stroke,true_damage,true_mass,true_vascular,true_fazekas \
+		--credit 'Kim et al., PLOS ONE 2019, doi:10.1371/journal.pone.0212778 (CC BY), model-labelled' "$@"
+}
+
+[ -e "$work/first.radmodel" ] || train --base sentence-transformers/all-MiniLM-L6-v2 -o "$work/first.radmodel"
+train --base "$work/first.radmodel" --tokens 7500000 -o "$work/compact.radmodel"
 mv "$work/compact.radmodel" resources/models/
+rm "$work/first.radmodel"

@@ -78,4 +78,5 @@ func (a Array) place(d *Device) (*Tensor, bool, error) {
 
 func (t *Tensor) place(*Device) (*Tensor, bool, error) { return t, false, nil }
 
+//nolint:unparam // Input asks for the error.
 func (s Spent) place(*Device) (*Tensor, bool, error) { return s.Tensor, true, nil }

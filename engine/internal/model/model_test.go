@@ -35,9 +35,9 @@ func tiny(names ...string) *Model {
 	return m
 }
 
-func predict(t *testing.T, m *Model, exact bool, reports ...report.Report) [][]report.Prediction {
+func predict(t *testing.T, m *Model, reports ...report.Report) [][]report.Prediction {
 	t.Helper()
-	p := must(NewPredictor(processor(t, exact), m))
+	p := must(NewPredictor(processor(t, true), m))
 	defer p.Close()
 	return must(p.Predict(t.Context(), reports))
 }
@@ -111,7 +111,7 @@ func TestJoinedWindowsAreOneSoftmax(t *testing.T) {
 		return logits
 	})
 	want := must(whole.Floats(device.NewArray(ids, n, 64), device.NewArray(lengths, n), device.NewArray(member, 1, 1, n*64)))
-	for i, got := range predict(t, m, true, r)[0] {
+	for i, got := range predict(t, m, r)[0] {
 		if n < 3 || !(math.Abs(got.Score-Sigmoid(float64(want[i][0]))) < 1e-5) {
 			t.Errorf("%s over %d windows: got %v, want %v", got.Category, n, got.Score, Sigmoid(float64(want[i][0])))
 		}
@@ -123,7 +123,7 @@ func TestOnlyASteeredEncoderSkipsUnreadLines(t *testing.T) {
 	headed := report.Report{Text: "Ward 9. The brain is normal.", Unread: []report.Span{{Start: 0, End: 7}}}
 	for _, steered := range []bool{false, true} {
 		m.Encoders[0].Steered = steered
-		got := predict(t, m, true, headed, report.Report{Text: headed.Text[8:]})
+		got := predict(t, m, headed, report.Report{Text: headed.Text[8:]})
 		if skipped := math.Abs(got[0][0].Score-got[1][0].Score) < 1e-6; skipped != steered {
 			t.Errorf("steered %t, skipped %t", steered, skipped)
 		}
@@ -132,7 +132,7 @@ func TestOnlyASteeredEncoderSkipsUnreadLines(t *testing.T) {
 
 func TestHighlightsAreWholeWords(t *testing.T) {
 	text := "Sjögren microhaemorrhage."
-	got := predict(t, tiny("a", "b"), true, report.Report{Text: text})[0]
+	got := predict(t, tiny("a", "b"), report.Report{Text: text})[0]
 	var words []string
 	for _, h := range got[0].Attention {
 		words = append(words, text[h.Start:h.End])
@@ -160,11 +160,11 @@ func TestImplicationRunsThroughAChain(t *testing.T) {
 
 func TestWithLeavesOtherCategoriesAlone(t *testing.T) {
 	base, r := tiny("a", "b"), report.Report{Text: "The brain is normal."}
-	before := predict(t, base, true, r)[0]
+	before := predict(t, base, r)[0]
 	shared := &Model{Encoders: base.Encoders, Categories: tiny("c").Categories}
 	for encoders, other := range map[int]*Model{1: shared, 2: tiny("c", "b")} {
 		joined := base.With(other)
-		after := predict(t, joined, true, r)[0]
+		after := predict(t, joined, r)[0]
 		if len(joined.Encoders) != encoders || len(after) != 3 || after[2].Category != "c" || math.Abs(after[0].Score-before[0].Score) > 1e-6 {
 			t.Errorf("%d encoders, %+v", len(joined.Encoders), after)
 		}

@@ -181,7 +181,7 @@ func TestMixedReportsAreLabelledByWhatTheyHold(t *testing.T) {
 		}}},
 		Findings: []corpus.Sentence{{Section: "findings", Text: "AVM.", Tags: []string{"vascular"}}},
 	}, corpus.Set{})
-	examples := d.epoch(Mix{Sentences: 1, Untagged: 1, Recombined: 50, Thinned: 0.5, Slips: 0.5}, rand.New(rand.NewPCG(1, 1)))
+	examples := d.epoch(Mix{Sentences: 1, Untagged: 1, Joined: 1, Recombined: 50, Thinned: 0.5, Slips: 0.5}, rand.New(rand.NewPCG(1, 1)))
 	for _, e := range examples {
 		text := strings.ToUpper(e.Text)
 		mass, vascular := strings.Contains(text, "GL"), strings.Contains(text, "AVM")
@@ -194,7 +194,7 @@ func TestMixedReportsAreLabelledByWhatTheyHold(t *testing.T) {
 			}
 		}
 	}
-	if len(examples) != 54 {
+	if len(examples) != 55 {
 		t.Errorf("%d examples", len(examples))
 	}
 }

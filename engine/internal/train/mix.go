@@ -13,6 +13,7 @@ import (
 type Mix struct {
 	Sentences  float64 // share of the single findings and tagged sentences that are read alone
 	Untagged   float64 // the same for the reports' untagged findings
+	Joined     float64 // share of the single findings that also get a short report of their own
 	Recombined int     // new reports made from each one
 	Thinned    float64 // share of the whole reports, and of the new ones, that lose some untagged sentences
 	Slips      float64 // share of all these that get typing slips
@@ -42,6 +43,9 @@ func (d Data) epoch(mix Mix, random *rand.Rand) []Example {
 	}
 	for _, s := range d.Corpus.Findings {
 		alone(s, mix.Sentences)
+		if random.Float64() < mix.Joined {
+			add(join(s, d.Corpus, random)...)
+		}
 	}
 	for _, r := range d.Corpus.Reports {
 		if amended(r) { // A finding that an addendum withdraws is untagged only in its place.
@@ -71,7 +75,7 @@ func isHistory(s corpus.Sentence) bool { return s.Section == "history" }
 func amended(r corpus.Report) bool {
 	return slices.ContainsFunc(r.Sentences, func(s corpus.Sentence) bool {
 		lower := strings.ToLower(s.Text)
-		return slices.ContainsFunc([]string{"addend", "correction", "amended", "over-read", "overread"},
+		return slices.ContainsFunc([]string{"addend", "correction", "amended", "over-read", "overread", "supplementary"},
 			func(word string) bool { return strings.Contains(lower, word) })
 	})
 }
@@ -101,6 +105,23 @@ func recombine(r corpus.Report, set corpus.Set, random *rand.Rand) []corpus.Sent
 			}
 		}
 		made = slices.Insert(made, places[random.IntN(len(places))], set.Findings[random.IntN(len(set.Findings))])
+	}
+	return made
+}
+
+// join puts a single finding among one or two other sentences. Without such short
+// reports, the model takes a second sentence for a sign that it is reading a normal template.
+func join(s corpus.Sentence, set corpus.Set, random *rand.Rand) []corpus.Sentence {
+	made := []corpus.Sentence{s}
+	for range 1 + random.IntN(2) {
+		other := set.Findings[random.IntN(len(set.Findings))]
+		if len(set.Reports) > 0 {
+			r := set.Reports[random.IntN(len(set.Reports))]
+			if stock := r.Sentences[random.IntN(len(r.Sentences))]; isFinding(stock) && len(stock.Tags) == 0 && !amended(r) {
+				other = stock
+			}
+		}
+		made = slices.Insert(made, random.IntN(len(made)+1), other)
 	}
 	return made
 }

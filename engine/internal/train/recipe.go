@@ -66,7 +66,7 @@ func (s Setting) wide() bool { return s.Hidden > 512 }
 func fullRecipe(s Setting) Recipe {
 	r := Recipe{
 		Epochs: 5, Batch: 16, EncoderRate: 1.5e-4, HeadRate: 1e-3, WeightDecay: 0.01, Clip: 1, Dropout: 0.1, Guide: 0.2,
-		Mix: Mix{Sentences: 1, Untagged: 0.5, Recombined: 2, Thinned: 0.4, Slips: 0.15}, Steered: true, Calibrate: true, Test: 0.1,
+		Mix: Mix{Sentences: 1, Untagged: 0.5, Joined: 0.6, Recombined: 2, Thinned: 0.4, Slips: 0.15}, Steered: true, Calibrate: true, Test: 0.1,
 	}
 	if s.wide() { // It would lose what it knew at a narrow one's rate.
 		r.EncoderRate = 5e-5
