@@ -21,29 +21,34 @@ func predictionOf(row []report.Prediction, category string) report.Prediction {
 	return row[slices.IndexFunc(row, func(p report.Prediction) bool { return p.Category == category })]
 }
 
-// A pair is right only if both of its reports are.
+// A pair is right only if both of its reports are. The errors of the sealed suite are not to be read or trained for.
+// The aim is 194 in both. The model falls short of it in the sealed suite, whose floor only catches a step back.
 func TestBehaviourSuite(t *testing.T) {
 	needVectorKernels(t)
-	content, err := os.ReadFile("testdata/behaviour.tsv")
-	noError(t, err)
-	var pairs [][]string // case, category, yes, no
-	var texts []string
-	for _, line := range strings.Split(strings.TrimSpace(string(content)), "\n")[1:] {
-		pair := strings.Split(strings.ReplaceAll(line, `\n`, "\n"), "\t")
-		pairs, texts = append(pairs, pair), append(texts, pair[2], pair[3])
-	}
-	predictions := labelsOf(t, cmp.Or(os.Getenv("RADLABEL_TEST_MODEL"), compactName), texts...)
-	right, wrong := 0, map[string]int{}
-	for i, pair := range pairs {
-		if predictionOf(predictions[2*i], pair[1]).Label && !predictionOf(predictions[2*i+1], pair[1]).Label {
-			right++
-		} else {
-			wrong[pair[0]]++
-		}
-	}
-	t.Logf("%d of %d pairs are right; wrong, by case: %v", right, len(pairs), wrong)
-	if len(pairs) != 200 || right < 194 {
-		t.Error("too few are right")
+	for file, floor := range map[string]int{"behaviour.tsv": 194, "behaviour_sealed.tsv": 188} {
+		t.Run(file, func(t *testing.T) {
+			content, err := os.ReadFile("testdata/" + file)
+			noError(t, err)
+			var pairs [][]string // case, category, yes, no
+			var texts []string
+			for _, line := range strings.Split(strings.TrimSpace(string(content)), "\n")[1:] {
+				pair := strings.Split(strings.ReplaceAll(line, `\n`, "\n"), "\t")
+				pairs, texts = append(pairs, pair), append(texts, pair[2], pair[3])
+			}
+			predictions := labelsOf(t, cmp.Or(os.Getenv("RADLABEL_TEST_MODEL"), compactName), texts...)
+			right, wrong := 0, map[string]int{}
+			for i, pair := range pairs {
+				if predictionOf(predictions[2*i], pair[1]).Label && !predictionOf(predictions[2*i+1], pair[1]).Label {
+					right++
+				} else {
+					wrong[pair[0]]++
+				}
+			}
+			t.Logf("%d of %d pairs are right; wrong, by case: %v", right, len(pairs), wrong)
+			if len(pairs) != 200 || right < floor {
+				t.Errorf("at least %d of 200 must be right", floor)
+			}
+		})
 	}
 }
 

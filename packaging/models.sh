@@ -14,6 +14,6 @@ train() {
 }
 
 [ -e "$work/first.radmodel" ] || train --base sentence-transformers/all-MiniLM-L6-v2 -o "$work/first.radmodel"
-train --base "$work/first.radmodel" --tokens 7500000 -o "$work/compact.radmodel"
+train --base "$work/first.radmodel" --tokens 6000000 -o "$work/compact.radmodel"
 mv "$work/compact.radmodel" resources/models/
 rm "$work/first.radmodel"
