@@ -14,6 +14,7 @@ train() {
 }
 
 [ -e "$work/first.radmodel" ] || train --base sentence-transformers/all-MiniLM-L6-v2 -o "$work/first.radmodel"
-train --base "$work/first.radmodel" --tokens 6000000 -o "$work/compact.radmodel"
+[ -e "$work/second.radmodel" ] || train --base "$work/first.radmodel" --tokens 6000000 -o "$work/second.radmodel"
+train --base "$work/second.radmodel" --tokens 4000000 -o "$work/compact.radmodel"
 mv "$work/compact.radmodel" resources/models/
-rm "$work/first.radmodel"
+rm "$work/first.radmodel" "$work/second.radmodel"
