@@ -50,7 +50,7 @@ func TestSectionsLearnsASiteAndSavesItForLater(t *testing.T) {
 		}
 	}
 
-	d.write("unheaded.csv", "ID,Report\nR1,Méningiome of 9 mm. Headache for 2 days. There is a small mass.\nR2,Normal. Méningiome removed in 2019. There is no mass.\n")
+	d.write("unheaded.csv", "ID,Report\nR1,Méningiome of 9 mm. Headache for 2 days. There is a small mass.\nR2,Bottom line: Normal. Backstory: Méningiome removed in 2019. On the pictures: There is no mass.\n")
 	d.succeeds(d.label("unheaded.csv", "out.csv", "--sectioner", "site.radsections", "--section-columns", "--search", "méningiome", "--search-in", "impression")...)
 	d.mentions(d.read("out.csv"), "section_impression", ",Headache for 2 days.,,,There is a small mass.,Méningiome of 9 mm.,")
 	if strings.Contains(d.read("out.csv"), "R2") {
