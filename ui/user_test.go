@@ -14,6 +14,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"radlabel/engine"
+	"radlabel/ui/internal/theme"
 )
 
 const tinyModel = "../engine/testdata/tiny.radmodel"
@@ -44,7 +45,7 @@ func (u *user) start(o Options) *user {
 	o.Model.Device = "cpu"
 	next.w = newWindow(fyne.CurrentApp(), o, func(f func()) { next.posted <- f })
 	u.Cleanup(next.quit)
-	next.settle()
+	next.resize(next.w.Canvas().Size())
 	return next
 }
 
@@ -99,6 +100,16 @@ func (u *user) workUntil(condition func() bool) {
 	for !condition() {
 		(<-u.posted)()
 	}
+}
+
+// resize gives the screens a window of this size. The warning of a build without the vector kernels gets room on top of that.
+func (u *user) resize(size fyne.Size) fyne.Size {
+	if u.settle(); !engine.VectorKernels() {
+		size.Height += u.w.warning.box.MinSize().Height + theme.Gap
+	}
+	u.w.Resize(size)
+	u.settle()
+	return size
 }
 
 // layOut does what the real driver does before each frame, and the test driver never.

@@ -136,8 +136,7 @@ func TestARecentProjectReopensWhereItWasLeft(t *testing.T) {
 // 960 x 480 is what a 1920 x 1080 screen leaves for a window at 200%.
 func TestEveryScreenFitsASmallWindow(t *testing.T) {
 	u := newUser(t)
-	small := fyne.NewSize(940, 476)
-	u.w.Resize(small)
+	small := u.resize(fyne.NewSize(940, 476))
 	fits := func(screen string) {
 		if u.settle(); u.w.Content().MinSize().Max(small) != small {
 			t.Errorf("%s needs %v", screen, u.w.Content().MinSize())
