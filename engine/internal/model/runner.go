@@ -22,8 +22,8 @@ type Runner struct {
 	heads   []Head
 	pace    pace
 
-	weights        []resident // the heads', then the encoder's
-	pool, classify *device.Func
+	weights                []resident // the heads', then the encoder's
+	pool, classify, encode *device.Func
 }
 
 // pace is how work is cut up for a device.
@@ -51,7 +51,7 @@ type Result struct {
 // NewRunner puts an encoder and its heads on a device.
 func NewRunner(d *device.Device, e Encoder, heads []Head) (*Runner, error) {
 	r := &Runner{encoder: e, heads: heads, pace: paceOf(d)}
-	r.pool, r.classify = d.Func(r.buildPool), d.Func(r.buildClassify)
+	r.pool, r.classify, r.encode = d.Func(r.buildPool), d.Func(r.buildClassify), d.Func(r.buildEncode)
 	place := func(w Weights, fast func(string) bool) error {
 		placed, err := upload(d, w, fast)
 		r.weights = append(r.weights, placed)
@@ -73,15 +73,20 @@ func NewRunner(d *device.Device, e Encoder, heads []Head) (*Runner, error) {
 func (r *Runner) Close() {
 	r.pool.Close()
 	r.classify.Close()
+	r.encode.Close()
 	for _, w := range r.weights {
 		w.free()
 	}
 }
 
+// rowsOf describes a batch with one window in each row.
+func rowsOf(ids, lengths *graph.Node) Tokens {
+	return Tokens{IDs: ids, Positions: graph.Iota(ids.Graph(), ids.Shape(), 1), Lengths: lengths}
+}
+
 // buildPool gives every head's logits [C*B, 1, S] and vectors [C*B, H].
 func (r *Runner) buildPool(g *device.Graph, in []*graph.Node) []*graph.Node {
-	ids, lengths, member := in[0], in[1], in[2]
-	tokens := Tokens{IDs: ids, Positions: graph.Iota(ids.Graph(), ids.Shape(), 1), Lengths: lengths}
+	tokens, member := rowsOf(in[0], in[1]), in[2]
 	n := Network{Graph: g}
 	states := n.Encode(r.encoder, r.weights[len(r.heads)].params(g), tokens, Depth(r.heads))
 	var logits, vectors []*graph.Node
@@ -109,20 +114,26 @@ func Depth(heads []Head) int {
 	return slices.MaxFunc(heads, func(a, b Head) int { return cmp.Compare(a.Layer, b.Layer) }).Layer
 }
 
-// pooled is a window and, once it has been run, each head's logits and vector for it.
+// pooled is a window and, once it has been run, each head's logits and vector for it, or its states.
 type pooled struct {
 	Window
 	logits, vectors [][]float32
+	states          States
 }
 
-// Run returns, for each report's windows, a result for each head.
-func (r *Runner) Run(ctx context.Context, reports [][]Window) ([][]Result, error) {
+func pending(reports [][]Window) [][]*pooled {
 	byReport := make([][]*pooled, len(reports))
 	for i, windows := range reports {
 		for _, w := range windows {
 			byReport[i] = append(byReport[i], &pooled{Window: w})
 		}
 	}
+	return byReport
+}
+
+// Run returns, for each report's windows, a result for each head.
+func (r *Runner) Run(ctx context.Context, reports [][]Window) ([][]Result, error) {
+	byReport := pending(reports)
 	batches := r.batches(slices.Concat(byReport...))
 	if err := r.each(ctx, len(batches), func(i int) error { return r.runPool(batches[i]) }); err != nil {
 		return nil, err

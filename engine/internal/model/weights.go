@@ -180,3 +180,11 @@ func count(dims []int) int {
 	}
 	return n
 }
+
+// Cut returns the encoder without the layers after that many.
+func (e Encoder) Cut(layers int) Encoder {
+	e.Size.Layers, e.Weights = layers, maps.Clone(e.Weights)
+	wanted := e.shapes()
+	maps.DeleteFunc(e.Weights, func(name string, _ *Tensor) bool { return wanted[name] == nil })
+	return e
+}

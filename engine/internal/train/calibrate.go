@@ -42,16 +42,21 @@ func finish(ctx context.Context, job Job, m *model.Model) (*model.Model, error) 
 			return nil, err
 		}
 		for i := range m.Categories {
-			scores := model.Scores{On: set.name, Confusion: metrics.Count(cases[i])}
-			if auc := metrics.AUC(cases[i]); !math.IsNaN(auc) {
-				scores.AUC = &auc
-			}
 			if len(cases[i]) > 0 {
-				m.Categories[i].Training.Scores = append(m.Categories[i].Training.Scores, scores)
+				m.Categories[i].Training.Scores = append(m.Categories[i].Training.Scores, Score(set.name, cases[i]))
 			}
 		}
 	}
 	return m, nil
+}
+
+// Score sums up a category's cases on one set.
+func Score(on string, cases []metrics.Case) model.Scores {
+	scores := model.Scores{On: on, Confusion: metrics.Count(cases)}
+	if auc := metrics.AUC(cases); !math.IsNaN(auc) {
+		scores.AUC = &auc
+	}
+	return scores
 }
 
 // Cases labels the examples, and returns for each of the model's categories those whose truth is known.

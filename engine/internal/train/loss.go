@@ -42,8 +42,7 @@ func (t *trainer) buildLoss(g *device.Graph, in []*graph.Node) []*graph.Node {
 		shares = append(shares, graph.ReduceSum(graph.Mul(attention, evidence), -1))
 	}
 	z, share := graph.Concatenate(logits, 0), graph.Concatenate(shares, 0) // [C, R]
-	softplus := graph.Add(graph.MaxScalar(z, 0), graph.Log1p(graph.Exp(graph.Neg(graph.Abs(z)))))
-	crossEntropy := graph.Mul(graph.Sub(softplus, graph.Mul(z, in[inTargets])), in[inKnown])
+	crossEntropy := graph.Mul(logLoss(z, in[inTargets]), in[inKnown])
 	loss := graph.ReduceAllSum(graph.Sub(crossEntropy, graph.Mul(graph.Log(graph.AddScalar(share, 1e-6)), in[inGuided])))
 
 	out := append([]*graph.Node{loss}, graph.Gradient(loss, in[inWeights:][:len(t.trained)]...)...)
@@ -51,4 +50,10 @@ func (t *trainer) buildLoss(g *device.Graph, in []*graph.Node) []*graph.Node {
 		out = append(out, next[name])
 	}
 	return out
+}
+
+// logLoss is the binary cross-entropy of each logit.
+func logLoss(z, targets *graph.Node) *graph.Node {
+	softplus := graph.Add(graph.MaxScalar(z, 0), graph.Log1p(graph.Exp(graph.Neg(graph.Abs(z)))))
+	return graph.Sub(softplus, graph.Mul(z, targets))
 }

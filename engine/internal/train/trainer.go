@@ -99,6 +99,11 @@ func (t *trainer) step(batch []encoded, step int, factor float64) (float64, erro
 	if err != nil {
 		return 0, err
 	}
+	return t.descend(out, step, factor)
+}
+
+// descend spends what the loss graph gave on one update, and returns the loss.
+func (t *trainer) descend(out []*device.Tensor, step int, factor float64) (float64, error) {
 	loss, err := out[0].Floats()
 	if err == nil && math.IsNaN(float64(loss[0])) {
 		err = errors.New("the training went astray: its loss is not a number")
