@@ -25,11 +25,11 @@ type Index struct {
 // NewIndex reads the texts, and keeps no reference to them.
 func NewIndex(texts []string) *Index {
 	x := &Index{texts: make([][]int32, len(texts)), ids: map[string]int32{}}
-	readers := make([]*reader, runtime.GOMAXPROCS(0))
+	readers := make([]*Reader, runtime.GOMAXPROCS(0))
 	share := func(i int) (from, to int) { return i * len(texts) / len(readers), (i + 1) * len(texts) / len(readers) }
 	var group sync.WaitGroup
 	for i := range readers {
-		readers[i] = newReader()
+		readers[i] = NewReader()
 		group.Go(func() {
 			for at, to := share(i); at < to; at++ {
 				x.texts[at] = readers[i].affirmed(texts[at])
@@ -54,7 +54,7 @@ func NewIndex(texts []string) *Index {
 }
 
 // adopt turns the reader's own numbers for terms into the index's.
-func (x *Index) adopt(r *reader, texts [][]int32) {
+func (x *Index) adopt(r *Reader, texts [][]int32) {
 	ids := make([]int32, len(r.terms))
 	for i, folded := range r.terms {
 		id, ok := x.ids[folded]

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"radlabel/engine/report"
 )
 
 // word is one spelling, capitals included.
@@ -14,16 +16,24 @@ type word struct {
 	uses int
 }
 
-// reader finds the terms that texts affirm, by cue words as in NegEx (Chapman
-// et al. 2001). It numbers terms in the order in which it meets them.
-type reader struct {
+// Mention is a word that a text affirms.
+type Mention struct {
+	report.Span
+	Term int32
+
+	word *word
+}
+
+// Reader finds the terms that texts affirm, by cue words as in NegEx (Chapman
+// et al. 2001). It numbers terms from 0, in the order in which it meets them.
+type Reader struct {
 	words map[string]*word
 	ids   map[string]int32
 	terms []string
 	last  []int // by term, the latest text that affirmed it
 	texts int
 
-	kept   []*word // of the text so far
+	kept   []Mention // of the text so far
 	unique []int32
 	clause clause
 }
@@ -35,9 +45,10 @@ type clause struct {
 	trailing bool // no term has followed the denial, so it may refer backwards
 }
 
-func newReader() *reader { return &reader{words: map[string]*word{}, ids: map[string]int32{}} }
+// NewReader returns a reader, which is for one goroutine at a time.
+func NewReader() *Reader { return &Reader{words: map[string]*word{}, ids: map[string]int32{}} }
 
-func (r *reader) lookup(spelling string) *word {
+func (r *Reader) lookup(spelling string) *word {
 	if w := r.words[spelling]; w != nil {
 		return w
 	}
@@ -62,9 +73,9 @@ func (r *reader) lookup(spelling string) *word {
 	return w
 }
 
-// affirmed returns the text's terms, once each.
-func (r *reader) affirmed(text string) []int32 {
-	r.kept, r.unique, r.clause = r.kept[:0], r.unique[:0], clause{}
+// Mentions returns the words that the text affirms, in order. The next call overwrites them.
+func (r *Reader) Mentions(text string) []Mention {
+	r.kept, r.clause = r.kept[:0], clause{}
 	line := 0
 	for at := 0; at < len(text); {
 		start := at + run(text[at:], false)
@@ -77,16 +88,21 @@ func (r *reader) affirmed(text string) []int32 {
 			line = start
 		}
 		if w := r.lookup(text[start:end]); w != nil {
-			r.take(w)
+			r.take(w, report.Span{Start: start, End: end})
 		}
 		at = end
 	}
 	r.endClause()
-	r.texts++
-	for _, w := range r.kept {
-		w.uses++
-		if r.last[w.term] != r.texts {
-			r.last[w.term], r.unique = r.texts, append(r.unique, w.term)
+	return r.kept
+}
+
+// affirmed returns the text's terms, once each.
+func (r *Reader) affirmed(text string) []int32 {
+	r.texts, r.unique = r.texts+1, r.unique[:0]
+	for _, m := range r.Mentions(text) {
+		m.word.uses++
+		if r.last[m.Term] != r.texts {
+			r.last[m.Term], r.unique = r.texts, append(r.unique, m.Term)
 		}
 	}
 	return slices.Clone(r.unique)
@@ -106,7 +122,7 @@ func run(text string, ofWord bool) int {
 const wrapWidth = 55
 
 // endsClause judges the gap before the next word, at a column of its line.
-func (r *reader) endsClause(gap string, column int, next string) bool {
+func (r *Reader) endsClause(gap string, column int, next string) bool {
 	if gap == " " {
 		return false
 	}
@@ -124,16 +140,16 @@ func (r *reader) endsClause(gap string, column int, next string) bool {
 	return !wrapped
 }
 
-func (r *reader) endClause() {
+func (r *Reader) endClause() {
 	if r.clause.trailing && r.clause.previous&denies != 0 { // "Hydrocephalus: no."
 		r.retract()
 	}
 	r.clause = clause{start: len(r.kept)}
 }
 
-func (r *reader) retract() { r.kept = r.kept[:r.clause.start] }
+func (r *Reader) retract() { r.kept = r.kept[:r.clause.start] }
 
-func (r *reader) take(w *word) {
+func (r *Reader) take(w *word, at report.Span) {
 	c := &r.clause
 	switch {
 	case w.role&turns != 0, c.denied && c.previous&change != 0 && w.role&links != 0:
@@ -146,7 +162,7 @@ func (r *reader) take(w *word) {
 		r.retract()
 	case w.role&stop == 0:
 		if !c.denied && c.previous&prefix == 0 {
-			r.kept = append(r.kept, w)
+			r.kept = append(r.kept, Mention{at, w.term, w})
 		}
 		c.trailing = false
 	}

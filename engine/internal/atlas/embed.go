@@ -1,0 +1,148 @@
+package atlas
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"radlabel/engine/internal/device"
+	"radlabel/engine/internal/model"
+	"radlabel/engine/internal/terms"
+	"radlabel/engine/internal/tokenize"
+	"radlabel/engine/report"
+)
+
+// Embedder turns reports into the vectors that Layout maps. It keeps about a
+// kilobyte for each, and none of their text. It is for one goroutine at a time.
+type Embedder struct {
+	splitter *model.Splitter
+	runner   *model.Runner
+	focus    int // the head that the map is arranged by, or -1 for all of them
+	reader   *terms.Reader
+	sketches []sketch
+}
+
+// NewEmbedder puts a model on a device. The arrangement is the name of one of
+// its categories, or empty for everything.
+func NewEmbedder(d *device.Device, m *model.Model, arrangement string) (*Embedder, error) {
+	chosen := m.Index(arrangement)
+	if len(m.Categories) == 0 || arrangement != "" && chosen < 0 {
+		return nil, fmt.Errorf("the model has no category %q to arrange the map by", arrangement)
+	}
+	e := &Embedder{focus: -1, reader: terms.NewReader()}
+	encoder := encoderOf(m.Heads(), chosen)
+	var heads []model.Head
+	for i, h := range m.Heads() {
+		if i == chosen {
+			e.focus = len(heads)
+		}
+		if h.Encoder == encoder {
+			heads = append(heads, h)
+		}
+	}
+	var err error
+	if e.splitter, err = model.NewSplitter(m.Encoders[encoder]); err != nil {
+		return nil, err
+	}
+	if e.runner, err = model.NewRunner(d, m.Encoders[encoder], heads); err != nil {
+		e.splitter.Close()
+		return nil, err
+	}
+	return e, nil
+}
+
+// encoderOf returns the chosen head's encoder, or with none chosen the one that most heads read.
+func encoderOf(heads []model.Head, chosen int) int {
+	if chosen >= 0 {
+		return heads[chosen].Encoder
+	}
+	best, readers := heads[0].Encoder, map[int]int{}
+	for _, h := range heads {
+		if readers[h.Encoder]++; readers[h.Encoder] > readers[best] {
+			best = h.Encoder
+		}
+	}
+	return best
+}
+
+// Close frees the embedder's share of the device. Vectors may still be called.
+func (e *Embedder) Close() {
+	e.splitter.Close()
+	e.runner.Close()
+}
+
+// Add reads more reports, of which it uses Text and Unread. A few hundred at a
+// time keep the device busy. After an error, none of them has been added.
+func (e *Embedder) Add(ctx context.Context, reports []report.Report) error {
+	const atOnce = 1024 // bounds what is held of the encoder's output
+	var added []sketch
+	for batch := range slices.Chunk(reports, atOnce) {
+		tokens, windows := make([][]tokenize.Token, len(batch)), make([][]model.Window, len(batch))
+		for i, r := range batch {
+			tokens[i], windows[i] = e.splitter.Split(r)
+		}
+		readings, err := e.runner.Read(ctx, windows)
+		if err != nil {
+			return err
+		}
+		for i, r := range batch {
+			added = append(added, sketch{e.pooled(readings[i]), e.attended(e.reader.Mentions(r.Text), tokens[i], readings[i])})
+		}
+	}
+	e.sketches = append(e.sketches, added...)
+	return nil
+}
+
+// Vectors returns Width numbers for each report so far, in the order in which
+// they were added. A word's weight depends on all the reports, so vectors from
+// different calls cannot be compared.
+func (e *Embedder) Vectors() []float32 { return vectorsOf(e.sketches) }
+
+// pooled projects the chosen head's vector, or the sum of all of them.
+func (e *Embedder) pooled(readings []model.Reading) *vector {
+	sum := make([]float32, len(readings[0].Vector))
+	for head, r := range readings {
+		if e.focus < 0 || head == e.focus {
+			for k, x := range r.Vector {
+				sum[k] += x
+			}
+		}
+	}
+	var v vector
+	for k, x := range sum {
+		v.addAxis(hiddenAxes, k, x)
+	}
+	v.normalise()
+	return &v
+}
+
+// attended returns each affirmed term that the encoder was given, with the attention on its word pieces.
+func (e *Embedder) attended(mentions []terms.Mention, tokens []tokenize.Token, readings []model.Reading) []attended {
+	// A category's map also heeds what the other heads see, or a disease that is not of that category would be lost.
+	const othersShare = 0.1
+	var words []attended
+	var byHead [][]float32
+	places := map[int32]int{}
+	next := 0
+	for _, m := range mentions {
+		for ; next < len(tokens) && tokens[next].Start < m.End; next++ {
+			if tokens[next].End <= m.Start {
+				continue
+			}
+			at, ok := places[m.Term]
+			if !ok {
+				at, places[m.Term] = len(words), len(words)
+				words, byHead = append(words, attended{term: m.Term}), append(byHead, make([]float32, len(readings)))
+			}
+			for head, r := range readings {
+				byHead[at][head] += r.Attention[next]
+			}
+		}
+	}
+	for i, shares := range byHead {
+		if words[i].attention = slices.Max(shares); e.focus >= 0 {
+			words[i].attention = shares[e.focus] + othersShare*words[i].attention
+		}
+	}
+	return slices.Clone(words)
+}
