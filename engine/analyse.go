@@ -9,6 +9,7 @@ import (
 
 	"radlabel/engine/internal/project"
 	"radlabel/engine/internal/section"
+	"radlabel/engine/internal/triage"
 	"radlabel/engine/report"
 )
 
@@ -32,6 +33,7 @@ func (a *analyser) analyse(ctx context.Context, texts []string) ([]project.Resul
 	started := time.Now()
 	reports := make([]report.Report, len(texts))
 	results := make([]project.Result, len(texts))
+	categories := namesOf(a.run.Categories)
 	inParallel(len(texts), func(i int) {
 		if ctx.Err() != nil {
 			return
@@ -41,6 +43,9 @@ func (a *analyser) analyse(ctx context.Context, texts []string) ([]project.Resul
 		results[i].Sections, results[i].Unread = reports[i].Sections, reports[i].Unread
 		if section.HasAddendum(texts[i]) {
 			results[i].Flags = []string{reasonAddendum}
+		}
+		if a.label != nil {
+			results[i].Flags = append(results[i].Flags, triage.For(categories, reports[i])...)
 		}
 	})
 	if err := ctx.Err(); err != nil || a.label == nil || len(texts) == 0 {

@@ -10,11 +10,12 @@ import (
 	"radlabel/engine/report"
 )
 
-// evidence returns the words behind a yes: those with a fifth of the heaviest one's weight, up to ten.
+// evidence returns the words behind a yes of the model's that stands: those with a fifth of the heaviest one's weight, up to ten.
 // Neighbours are joined into phrases.
-func evidence(text string, p report.Prediction) []report.Span {
+func evidence(e project.Entry, category int) []report.Span {
 	const share, most = 5, 10
-	if !p.Label {
+	text, p := e.Record.Text, e.Result.Predictions[category]
+	if !p.Label || !verdictOf(e).isYes(category, p.Category) {
 		return nil
 	}
 	words := slices.SortedStableFunc(slices.Values(p.Attention), func(a, b report.Highlight) int { return cmp.Compare(b.Weight, a.Weight) })
@@ -47,8 +48,8 @@ func evidenceInCell(e project.Entry, cell string) []report.Span {
 	text := e.Record.Text
 	var found []report.Span
 	plain, offset := "", -1
-	for _, p := range e.Result.Predictions {
-		for _, s := range evidence(text, p) {
+	for i := range e.Result.Predictions {
+		for _, s := range evidence(e, i) {
 			if plain == "" {
 				plain = sheet.PlainText(cell)
 				offset = strings.Index(text, plain)

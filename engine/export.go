@@ -12,6 +12,7 @@ import (
 	"radlabel/engine/internal/intake"
 	"radlabel/engine/internal/project"
 	"radlabel/engine/internal/wholefile"
+	"radlabel/engine/report"
 )
 
 // ExportOptions say what to write. The zero value, with a Path, writes every row and every original column.
@@ -65,13 +66,13 @@ func (o ExportOptions) checkFormat() error {
 
 // Export writes the project's reports. If it fails, any older file of that name is left whole.
 func (p *Project) Export(ctx context.Context, o ExportOptions, progress ProgressFunc) (Exported, error) {
-	o.Filter.Order = FileOrder
 	keys, err := p.Find(o.Filter)
 	if err != nil {
 		return Exported{}, err
 	}
+	slices.Sort(keys)
 	p.mu.Lock()
-	imports, run, sectioning := p.imports, p.run, p.sectioning
+	imports, run, sectioning, categories, decided := p.imports, p.run, p.sectioning, p.categories(), p.log.Any()
 	p.mu.Unlock()
 	if run.Sections = sectioning.names(run); !o.SectionColumns && o.format() != formatJSONL {
 		sectioning.own = nil // its sections would not be written
@@ -81,12 +82,12 @@ func (p *Project) Export(ctx context.Context, o ExportOptions, progress Progress
 	}
 	imp := imports[0]
 	movedInput := filepath.Join(filepath.Dir(p.path), filepath.Base(imp.Path))
-	source := exportSource{layout: imp.Layout, name: imp.Path, run: run, keep: []string{p.path, imp.Path, movedInput}}
+	source := exportSource{layout: imp.Layout, name: imp.Path, run: run, keep: []string{p.path, imp.Path, movedInput}, categories: categories, decided: decided}
 	return source.export(o, func(yield func(project.Entry, error) bool) {
 		m, done := startMeter(progress, "Exporting", 0, len(keys)), 0
 		for page := range slices.Chunk(keys, pageSize) {
-			entries, err := sectioning.entries(p.db, run, page)
-			if err = errors.Join(fileError("read", p.path, err), ctx.Err()); err != nil {
+			entries, err := p.entries(sectioning, run, page)
+			if err = errors.Join(err, ctx.Err()); err != nil {
 				yield(project.Entry{}, err)
 				return
 			}
@@ -107,6 +108,9 @@ type exportSource struct {
 	name   string      // of the input
 	run    project.Run // with no categories if there are no labels
 	keep   []string    // files that must not be overwritten
+
+	categories []report.Category // the run's, and then those that only people answer
+	decided    bool              // people have decided something
 }
 
 // entryWriter writes one format.
@@ -130,7 +134,7 @@ func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, e
 		return Exported{}, fileError("write", o.Path, err)
 	}
 	defer w.close()
-	t := tally{yes: make([]int, len(s.run.Categories))}
+	t := tally{yes: make([]int, len(s.categories)), known: make([]int, len(s.categories))}
 	for e, err := range entries {
 		if err == nil {
 			err = fileError("write", o.Path, w.write(e))
@@ -138,7 +142,7 @@ func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, e
 		if err != nil {
 			return Exported{}, err
 		}
-		t.add(e, s.run.Categories)
+		t.add(e, s.categories)
 	}
 	notices, err := w.finish(&t)
 	if err == nil {
@@ -150,6 +154,9 @@ func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, e
 	if missing := t.reports - t.labelled; missing > 0 && len(s.run.Categories) > 0 {
 		notices = append(notices, fmt.Sprintf("Reports that are not labelled yet have empty labels: %d.", missing))
 	}
+	if t.proposed > 0 && o.format() != formatJSONL {
+		notices = append(notices, fmt.Sprintf("Studies that seem abandoned or reported elsewhere have empty labels, and say so in needs_review: %d.", t.proposed))
+	}
 	if o.BoldEvidence && o.format() != formatWorkbook {
 		notices = append(notices, "Only a workbook (.xlsx) can show words in bold.")
 	}
@@ -158,7 +165,7 @@ func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, e
 
 func (s exportSource) newWriter(d *wholefile.Draft, o ExportOptions) (entryWriter, error) {
 	if o.format() == formatJSONL {
-		return newJSONLWriter(d, s.run.Categories), nil
+		return newJSONLWriter(d, s.categories), nil
 	}
 	columns, err := s.columns(o)
 	if err != nil {

@@ -92,8 +92,8 @@ type columnGroup struct {
 
 func (s exportSource) addedColumns(o ExportOptions) []columnGroup {
 	var groups []columnGroup
-	for i, c := range s.run.Categories {
-		groups = append(groups, columnGroup{c.Name, labelColumns(i, c)})
+	for i, c := range s.categories {
+		groups = append(groups, columnGroup{c.Name, s.labelColumns(i, c)})
 	}
 	if len(groups) > 0 {
 		groups = append(groups, columnGroup{intake.ReviewColumn, []column{s.reviewColumn()}})
@@ -103,8 +103,8 @@ func (s exportSource) addedColumns(o ExportOptions) []columnGroup {
 			groups = append(groups, columnGroup{c.Name, []column{{
 				name: c.Name + intake.EvidenceSuffix, width: textWidth / 2, pieces: s.layout.TextPieces,
 				meaning: "For a 1 in " + c.Name + ", the words that the model attended to most.",
-				cell: predicted(i, func(text string, p report.Prediction) sheet.Cell {
-					return sheet.Cell{Value: quoteSpans(text, evidence(text, p), "; ")}
+				cell: predicted(i, func(e project.Entry, _ report.Prediction) sheet.Cell {
+					return sheet.Cell{Value: quoteSpans(e.Record.Text, evidence(e, i), "; ")}
 				}),
 			}}})
 		}
@@ -114,28 +114,42 @@ func (s exportSource) addedColumns(o ExportOptions) []columnGroup {
 			groups = append(groups, columnGroup{intake.SectionPrefix + name, []column{s.sectionColumn(name)}})
 		}
 	}
+	if s.decided {
+		groups = append(groups, s.decisionColumns()...)
+	}
 	return groups
 }
 
 // predicted makes a column of one category's predictions, which is empty for a report that has none.
-func predicted(category int, cell func(text string, p report.Prediction) sheet.Cell) func(project.Entry, sheet.Row) sheet.Cell {
+func predicted(category int, cell func(project.Entry, report.Prediction) sheet.Cell) func(project.Entry, sheet.Row) sheet.Cell {
 	return func(e project.Entry, _ sheet.Row) sheet.Cell {
-		if e.Result.Predictions == nil {
-			return sheet.Cell{}
+		if p := verdictOf(e).prediction(category); p != nil {
+			return cell(e, *p)
 		}
-		return cell(e.Record.Text, e.Result.Predictions[category])
+		return sheet.Cell{}
 	}
 }
 
-func labelColumns(i int, c report.Category) []column {
+func (s exportSource) labelColumns(i int, c report.Category) []column {
+	how := fmt.Sprintf("at a threshold of %.6g", c.Threshold)
+	if i >= len(s.run.Categories) {
+		how = "as people decided; the model does not answer it"
+	} else if s.decided {
+		how += " unless it was decided otherwise"
+	}
 	return []column{{
 		name:    c.Name,
-		meaning: strings.TrimSpace(fmt.Sprintf("%s: 1 for yes and 0 for no, at a threshold of %.6g. %s", c.Title, c.Threshold, c.Criteria)),
-		cell:    predicted(i, func(_ string, p report.Prediction) sheet.Cell { return sheet.Int(zeroOrOne(p.Label)) }),
+		meaning: strings.TrimSpace(fmt.Sprintf("%s: 1 for yes and 0 for no, %s. %s", c.Title, how, c.Criteria)),
+		cell: func(e project.Entry, _ sheet.Row) sheet.Cell {
+			if yes, known := verdictOf(e).label(i, c.Name); known {
+				return sheet.Int(zeroOrOne(yes))
+			}
+			return sheet.Cell{}
+		},
 	}, {
 		name: c.Name + intake.ScoreSuffix, score: true,
 		meaning: "The model's score for " + c.Name + ", from 0 to 1.",
-		cell: predicted(i, func(_ string, p report.Prediction) sheet.Cell {
+		cell: predicted(i, func(_ project.Entry, p report.Prediction) sheet.Cell {
 			return sheet.Cell{Kind: sheet.Number, Value: strconv.FormatFloat(p.Score, 'f', 6, 64), Format: "0.000"}
 		}),
 	}}
@@ -151,12 +165,13 @@ func zeroOrOne(yes bool) int {
 func (s exportSource) reviewColumn() column {
 	return column{
 		name: intake.ReviewColumn, width: 20,
-		meaning: `Why a person should read the report. "unsure": a score is close to its threshold. "addendum": something was added after the report was issued.`,
+		meaning: `Why a person should read the report. "unsure": a score is close to its threshold. "addendum": something was added after the report was issued. ` +
+			`The other reasons come from the report's wording. A study that seems abandoned or reported elsewhere has no labels until a person keeps it.`,
 		cell: func(e project.Entry, _ sheet.Row) sheet.Cell {
-			if e.Result.Predictions == nil && e.Record.Text != "" {
+			if e.Result.Predictions == nil && e.Record.Text != "" && !verdictOf(e).reviewed() {
 				return sheet.Cell{Value: reasonUnlabelled}
 			}
-			return sheet.Cell{Value: strings.Join(reviewReasons(e.Result, s.run.Categories), "; ")}
+			return sheet.Cell{Value: strings.Join(verdictOf(e).reasons(s.categories), "; ")}
 		},
 	}
 }

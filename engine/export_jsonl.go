@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"strings"
+	"time"
 
 	"radlabel/engine/internal/project"
 	"radlabel/engine/report"
@@ -17,6 +18,23 @@ type jsonReport struct {
 	Sections []jsonSection        `json:"sections"`
 	Labels   map[string]jsonLabel `json:"labels,omitzero"`
 	Review   string               `json:"needs_review,omitzero"`
+	Withheld bool                 `json:"withheld,omitzero"`
+	Excluded *jsonExclusion       `json:"excluded,omitzero"`
+}
+
+type jsonExclusion struct {
+	Reason string `json:"reason"`
+	jsonDecision
+}
+
+type jsonDecision struct {
+	Source   string    `json:"source,omitzero"`
+	Reviewer string    `json:"reviewer,omitzero"`
+	Time     time.Time `json:"time,omitzero"`
+}
+
+func newJSONDecision(d *project.Decision) jsonDecision {
+	return jsonDecision{d.Step.Source, d.Step.Reviewer, d.Step.Time}
 }
 
 type jsonSection struct {
@@ -26,9 +44,10 @@ type jsonSection struct {
 }
 
 type jsonLabel struct {
-	Score     float64         `json:"score"`
+	Score     *float64        `json:"score,omitzero"`
 	Label     int             `json:"label"`
 	Attention []jsonHighlight `json:"attention,omitzero"`
+	jsonDecision
 }
 
 type jsonHighlight struct {
@@ -56,20 +75,35 @@ func (w jsonlWriter) write(e project.Entry) error {
 	for _, s := range e.Result.Sections {
 		out.Sections = append(out.Sections, jsonSection{s.Name, point[s.Start], point[s.End]})
 	}
-	if e.Result.Predictions != nil {
-		out.Labels, out.Review = map[string]jsonLabel{}, strings.Join(reviewReasons(e.Result, w.categories), "; ")
+	v := verdictOf(e)
+	if reason := v.exclusion(); reason != "" {
+		out.Excluded = &jsonExclusion{reason, newJSONDecision(e.Decided[project.Exclusion])}
+	} else if v.Predictions != nil || v.decided != nil {
+		out.Labels, out.Review, out.Withheld = jsonLabels(v, point), strings.Join(v.reasons(w.categories), "; "), v.proposal() != ""
 	}
-	for _, p := range e.Result.Predictions {
-		label := jsonLabel{Score: p.Score, Label: zeroOrOne(p.Label)}
+	return w.encoder.Encode(out)
+}
+
+// jsonLabels gives even labels that are withheld, since programs rely on every labelled report having them.
+func jsonLabels(v verdict, point []int) map[string]jsonLabel {
+	labels := map[string]jsonLabel{}
+	for _, p := range v.Predictions {
+		label := jsonLabel{Score: &p.Score, Label: zeroOrOne(p.Label)}
 		if p.Attention != nil {
 			label.Attention = make([]jsonHighlight, len(p.Attention))
 		}
 		for i, h := range p.Attention {
 			label.Attention[i] = jsonHighlight{point[h.Start], point[h.End], h.Weight}
 		}
-		out.Labels[p.Category] = label
+		labels[p.Category] = label
 	}
-	return w.encoder.Encode(out)
+	for category, d := range v.decided {
+		if label := labels[category]; category != project.Exclusion {
+			label.Label, label.jsonDecision = zeroOrOne(d.Value == project.Yes), newJSONDecision(d)
+			labels[category] = label
+		}
+	}
+	return labels
 }
 
 // codePoints returns, for each byte offset at which a character starts or the text ends, the characters before it.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -19,7 +20,8 @@ const Version = "0.1.0"
 // tally counts what an export has written.
 type tally struct {
 	rows, reports, empty, labelled, flagged int
-	yes                                     []int // by category
+	reviewed, excluded, proposed            int
+	yes, known                              []int // by category
 }
 
 func (t *tally) add(e project.Entry, categories []report.Category) {
@@ -27,9 +29,15 @@ func (t *tally) add(e project.Entry, categories []report.Category) {
 	t.reports += zeroOrOne(e.Record.Text != "")
 	t.empty += zeroOrOne(e.Record.Text == "")
 	t.labelled += zeroOrOne(e.Result.Predictions != nil)
-	t.flagged += zeroOrOne(len(reviewReasons(e.Result, categories)) > 0)
-	for i, p := range e.Result.Predictions {
-		t.yes[i] += zeroOrOne(p.Label)
+	v := verdictOf(e)
+	t.flagged += zeroOrOne(len(v.reasons(categories)) > 0)
+	t.reviewed += zeroOrOne(v.reviewed() && v.exclusion() == "")
+	t.excluded += zeroOrOne(v.exclusion() != "")
+	t.proposed += zeroOrOne(v.proposal() != "")
+	for i, c := range categories {
+		yes, known := v.label(i, c.Name)
+		t.yes[i] += zeroOrOne(yes)
+		t.known[i] += zeroOrOne(known)
 	}
 }
 
@@ -38,19 +46,26 @@ func (w *workbookWriter) summary(t *tally) sheet.Notes {
 	add := func(what string, count int, more ...sheet.Cell) {
 		n.Rows = append(n.Rows, append([]sheet.Cell{{Value: what}, sheet.Int(count)}, more...))
 	}
-	share := func(count int) sheet.Cell {
-		return decimal(float64(count)/float64(max(t.labelled, 1)), "0.0%")
-	}
+	share := func(count, of int) sheet.Cell { return decimal(float64(count)/float64(max(of, 1)), "0.0%") }
 	n.Rows = append(n.Rows, sheet.Strings("Summary", "Count", "Share of labelled", "Threshold"))
 	add("Rows", t.rows)
 	add("Reports", t.reports)
 	add("With no report", t.empty)
 	if len(t.yes) > 0 {
 		add("Labelled", t.labelled)
-		add("Need review", t.flagged, share(t.flagged))
+		add("Need review", t.flagged, share(t.flagged, t.labelled))
 	}
-	for i, c := range w.source.run.Categories {
-		add(c.Title, t.yes[i], share(t.yes[i]), decimal(c.Threshold, "0.000"))
+	for i, c := range w.source.categories {
+		var threshold sheet.Cell
+		if i < len(w.source.run.Categories) {
+			threshold = decimal(c.Threshold, "0.000")
+		}
+		add(c.Title, t.yes[i], share(t.yes[i], t.known[i]), threshold)
+	}
+	if w.source.decided || t.proposed > 0 {
+		add("Reviewed and kept", t.reviewed)
+		add("Excluded", t.excluded)
+		add("Proposed for exclusion", t.proposed)
 	}
 	return n
 }
@@ -85,7 +100,7 @@ func (w *workbookWriter) about(notices []string) sheet.Notes {
 	return n
 }
 
-// describeFilter leaves out the words of a search, which could be a patient's name.
+// describeFilter leaves out the words of a search and a column's value, which could be a patient's name.
 func describeFilter(f Filter) string {
 	var parts []string
 	if f.Answer != AnyAnswer {
@@ -93,6 +108,21 @@ func describeFilter(f Filter) string {
 	}
 	if f.Flagged {
 		parts = append(parts, "needs review")
+	}
+	if f.Reason != "" {
+		parts = append(parts, "needs review: "+f.Reason)
+	}
+	if f.State != AnyState {
+		parts = append(parts, f.State.String())
+	}
+	if f.ScoreOf != "" {
+		parts = append(parts, fmt.Sprintf("%s_score is from %g to %g", f.ScoreOf, f.MinScore, f.MaxScore))
+	}
+	if f.Column != "" {
+		parts = append(parts, "passes a test of the column "+f.Column)
+	}
+	if f.SimilarTo != 0 {
+		parts = append(parts, "shares words with one report")
 	}
 	if strings.TrimSpace(f.Search) != "" {
 		parts = append(parts, "matches a search of the "+cmp.Or(f.Section, "whole report"))

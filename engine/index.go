@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"radlabel/engine/internal/project"
@@ -11,13 +13,11 @@ type index struct {
 	listings []project.Listing
 	texts    map[int64]*indexedText // by ID; 0 stands for no report
 	labelled int                    // reports
-	searched bool                   // the texts have been folded
 }
 
 type indexedText struct {
 	reports int
 	result  project.Result // its scores and flags only
-	folded  string
 }
 
 // loadIndex must be called with p.mu held.
@@ -62,16 +62,16 @@ func withoutSpans(r project.Result) project.Result {
 	return r
 }
 
-// loadWords must be called with p.mu held, after loadIndex.
-func (p *Project) loadWords() error {
-	if p.index.searched {
-		return nil
+// placeOf returns where a report stands among the listings.
+func placeOf(listings []project.Listing, key Key) (int, error) {
+	i, found := slices.BinarySearchFunc(listings, key, func(l project.Listing, key Key) int { return cmp.Compare(l.Key, key) })
+	if !found {
+		return 0, fmt.Errorf("there is no report with the key %d", key)
 	}
-	err := p.db.EachText(func(text project.Text) {
-		if t := p.index.texts[text.ID]; t != nil {
-			t.folded = fold(text.Body)
-		}
-	})
-	p.index.searched = err == nil
-	return fileError("read", p.path, err)
+	return i, nil
+}
+
+// verdict must be called with p.mu held, after loadIndex.
+func (p *Project) verdict(l project.Listing) verdict {
+	return verdict{p.index.texts[l.Text].result, p.log.Of(l.Key)}
 }

@@ -39,6 +39,12 @@ type Project struct {
 	imports []project.Import
 	run     project.Run
 	index   *index // nil until it is needed
+	shelf   *shelf // likewise
+
+	log      *project.Log
+	own      []project.OwnCategory
+	past     []report.Category // of every model that has labelled it
+	revision int
 
 	sectioning   sectioning
 	sectionWords *sectionWords
@@ -61,6 +67,10 @@ type ProjectInfo struct {
 
 	Sections     []string // that its reports can have
 	OwnSectioner bool     // they come from SetSectioner, not from labelling
+
+	Questions  []Question // Categories, and then those that only people answer
+	Undo, Redo int        // steps that can be undone, and redone
+	Revision   int        // grows with each decision and each change to a category
 }
 
 // ProposeProjectPath returns a path that is not in use: beside the input if that folder can be written
@@ -125,6 +135,12 @@ func OpenProject(path string) (*Project, error) {
 	if err == nil {
 		p.sectioning, err = readSectioning(p.db)
 	}
+	if err == nil {
+		p.log, err = p.db.ReadLog()
+	}
+	if err == nil {
+		err = p.readCategories()
+	}
 	if err != nil {
 		_ = p.db.Close()
 		return nil, fileError("open", path, err)
@@ -154,7 +170,9 @@ func (p *Project) Info() (ProjectInfo, error) {
 		Path: p.path, ReadOnly: p.db.ReadOnly(), Labelled: p.index.labelled,
 		Model: p.run.ModelName, ModelHash: p.run.ModelHash, Categories: slices.Clone(p.run.Categories),
 		Sections: p.sectioning.names(p.run), OwnSectioner: p.sectioning.own != nil,
+		Questions: p.questions(), Revision: p.revision,
 	}
+	info.Undo, info.Redo = p.log.Depth()
 	if len(p.imports) > 0 {
 		imp := p.imports[0]
 		info.Source, info.Receipt = filepath.Base(imp.Path), Receipt(imp.Counts)
@@ -190,7 +208,7 @@ func (p *Project) Import(ctx context.Context, in *Input, progress ProgressFunc) 
 		}
 	})
 	if err == nil {
-		p.imports, p.index = append(p.imports, imp), nil
+		p.imports, p.index, p.shelf = append(p.imports, imp), nil, nil
 	}
 	return fileError("save", p.path, err)
 }
@@ -212,21 +230,41 @@ type Entry struct {
 	Predictions []report.Prediction // in the order of ProjectInfo.Categories
 	Review      []string            // why a person should read it, as in needs_review
 	Corrections []report.Section    // that people made to its sections, oldest first
+
+	Decisions map[string]report.Decision // by category; they outrank the predictions
+	Reviewed  bool                       // it is excluded, or decided in every category that the model scores
+	Excluded  string                     // the reason, if it is excluded
+	Proposed  string                     // the reason, if it is proposed for that; its labels are withheld meanwhile
 }
 
 // Reports returns reports by their keys, in that order: one, or a page of what Find returned.
 func (p *Project) Reports(keys ...Key) ([]Entry, error) {
 	run, sectioning := p.view()
-	stored, err := sectioning.entries(p.db, run, keys)
+	stored, err := p.entries(sectioning, run, keys)
 	if err != nil {
-		return nil, fileError("read", p.path, err)
+		return nil, err
 	}
 	entries := make([]Entry, len(stored))
 	for i, s := range stored {
-		e := Entry{keys[i], s.Record.Report, s.Record.Date, s.Result.Predictions, reviewReasons(s.Result, run.Categories), nil}
-		e.Sections, e.Unread = s.Result.Sections, s.Result.Unread
-		e.Corrections = sectioning.correctionsOf(e.Key, sectioning.names(run))
+		v := verdictOf(s)
+		e := Entry{
+			Key: keys[i], Report: s.Record.Report, Date: s.Record.Date, Predictions: v.Predictions, Review: v.reasons(run.Categories),
+			Corrections: sectioning.correctionsOf(keys[i], sectioning.names(run)),
+			Decisions:   decisionsOf(s.Decided), Reviewed: v.reviewed(), Excluded: v.exclusion(), Proposed: v.proposal(),
+		}
+		e.Sections, e.Unread = v.Sections, v.Unread
 		entries[i] = e
 	}
 	return entries, nil
+}
+
+// entries reads reports with their sections and decisions.
+func (p *Project) entries(s sectioning, run project.Run, keys []Key) ([]project.Entry, error) {
+	entries, err := s.entries(p.db, run, keys)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for i := range entries {
+		entries[i].Decided = p.log.Of(keys[i])
+	}
+	return entries, fileError("read", p.path, err)
 }

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"math"
+	"slices"
 
 	"radlabel/engine/internal/project"
+	"radlabel/engine/internal/triage"
 	"radlabel/engine/report"
 )
 
@@ -37,10 +39,99 @@ func leastSureness(predictions []report.Prediction, categories []report.Category
 	return least
 }
 
-// reviewReasons says why a person should read a report.
-func reviewReasons(r project.Result, categories []report.Category) []string {
-	if leastSureness(r.Predictions, categories) < unsureOdds {
-		return append([]string{reasonUnsure}, r.Flags...)
+// ReviewReasons returns the reasons that a labelled report can have for needing review.
+func ReviewReasons() []string {
+	return []string{reasonUnsure, reasonAddendum, triage.Spine, triage.NotHead, triage.NotEnglish, triage.Abandoned, triage.Elsewhere}
+}
+
+// verdict is what stands for a report: the model's result, under people's decisions.
+type verdict struct {
+	project.Result
+	decided project.Decided
+}
+
+func verdictOf(e project.Entry) verdict { return verdict{e.Result, e.Decided} }
+
+// exclusion returns why the report was excluded, if it was.
+func (v verdict) exclusion() string {
+	if d := v.decided[project.Exclusion]; d != nil {
+		return d.Value
 	}
-	return r.Flags
+	return ""
+}
+
+// proposal returns why the report should be excluded, until a person has excluded or kept it.
+func (v verdict) proposal() string {
+	for _, flag := range v.Flags {
+		if (flag == triage.Abandoned || flag == triage.Elsewhere) && v.decided[project.Exclusion] == nil {
+			return flag
+		}
+	}
+	return ""
+}
+
+// setAside tells whether the report is excluded, or proposed for that.
+func (v verdict) setAside() bool { return v.exclusion() != "" || v.proposal() != "" }
+
+// prediction returns the model's answer in category i, or nil. It is withheld from a report that is set
+// aside, where the lack of any finding would pass for a normal study.
+func (v verdict) prediction(i int) *report.Prediction {
+	if i >= len(v.Predictions) || v.setAside() {
+		return nil
+	}
+	return &v.Predictions[i]
+}
+
+// decision returns the decision that counts in a category, or nil.
+func (v verdict) decision(category string) *project.Decision {
+	if v.exclusion() != "" {
+		return nil
+	}
+	return v.decided[category]
+}
+
+// label returns the answer that counts in category i, which has that name.
+func (v verdict) label(i int, name string) (yes, known bool) {
+	if d := v.decision(name); d != nil {
+		return d.Value == project.Yes, true
+	}
+	p := v.prediction(i)
+	return p != nil && p.Label, p != nil
+}
+
+func (v verdict) isYes(i int, name string) bool {
+	yes, _ := v.label(i, name)
+	return yes
+}
+
+// reviewed tells whether the report was excluded, or read for every category that the model scored.
+func (v verdict) reviewed() bool {
+	if v.decided == nil || v.proposal() != "" {
+		return false
+	}
+	return v.exclusion() != "" || v.Predictions != nil && !slices.ContainsFunc(v.Predictions, func(p report.Prediction) bool {
+		d := v.decided[p.Category]
+		return d == nil || d.Step.Source == SourceLasso
+	})
+}
+
+// corrected tells whether a decision contradicts the model.
+func (v verdict) corrected() bool {
+	return v.decided != nil && slices.ContainsFunc(v.Predictions, func(p report.Prediction) bool {
+		d := v.decision(p.Category)
+		return d != nil && (d.Value == project.Yes) != p.Label
+	})
+}
+
+// reasons says why a person should read the report.
+func (v verdict) reasons(categories []report.Category) []string {
+	if v.reviewed() {
+		return nil
+	}
+	for i, p := range v.Predictions {
+		if sureness(p.Score, categories[i].Threshold) < unsureOdds && v.decided[p.Category] == nil && !v.setAside() {
+			return append([]string{reasonUnsure}, v.Flags...)
+		}
+	}
+	return v.Flags
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"radlabel/engine/internal/project"
 )
@@ -53,7 +54,7 @@ func (p *Project) startRun(ctx context.Context, a *analyser) (err error) {
 	} else if a.run, err = p.db.StartRun(ctx, a.run); err != nil {
 		return err
 	} else {
-		p.run, p.index = a.run, nil
+		p.run, p.index, p.past = a.run, nil, slices.Concat(a.run.Categories, p.past)
 	}
 	if err := p.loadIndex(); err != nil {
 		return err

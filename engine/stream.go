@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"maps"
 
@@ -10,14 +11,17 @@ import (
 )
 
 func (in *Input) export(ctx context.Context, a *analyser, o ExportOptions, progress ProgressFunc) (Exported, error) {
-	m, err := newMatcher(o.Filter, a.run.Categories)
+	m, err := newMatcher(o.Filter, a.run.Categories, in.table.Layout)
+	if err == nil && o.Filter.SimilarTo != 0 {
+		err = errors.New("similar reports can only be found in a project")
+	}
 	if err == nil {
 		err = m.checkSection(a.run.Sections)
 	}
 	if err != nil {
 		return Exported{}, err
 	}
-	source := exportSource{layout: in.table.Layout, name: in.path(), run: a.run, keep: []string{in.path()}}
+	source := exportSource{layout: in.table.Layout, name: in.path(), run: a.run, keep: []string{in.path()}, categories: a.run.Categories}
 	stage := "Labelling"
 	if a.label == nil {
 		stage = "Sectioning"

@@ -4,6 +4,8 @@
 // highlights are all spans on it.
 package report
 
+import "time"
+
 // Span is the stretch Text[Start:End] of a report. Offsets count bytes.
 type Span struct {
 	Start, End int
@@ -47,4 +49,12 @@ type Prediction struct {
 	Score     float64 // from 0 to 1
 	Label     bool
 	Attention []Highlight // in text order; nil for a head with no attention
+}
+
+// Decision is an answer that outranks the model's.
+type Decision struct {
+	Yes      bool
+	Source   string // "person", "file" or "lasso"
+	Reviewer string
+	Time     time.Time
 }

@@ -17,6 +17,11 @@ const (
 	SectionPrefix  = "section_"
 	SummarySheet   = "Summary"
 	AboutSheet     = "About"
+
+	ExcludedColumn = "excluded"
+	SourceSuffix   = "_source"
+	ReviewerSuffix = "_reviewer"
+	TimeSuffix     = "_time"
 )
 
 // Continuation names the column that holds a piece, from 2 on, of texts too long for one cell.
@@ -45,7 +50,9 @@ func (t *Table) recogniseExport() {
 			break
 		}
 		categories = append(categories, name)
-		t.Columns[i].Earlier, t.Columns[i+1].Earlier, t.Columns[review].Earlier = name, name, ReviewColumn
+		if !slices.Contains(bare, ExcludedColumn+ReviewerSuffix) { // people's decisions must not be written over
+			t.Columns[i].Earlier, t.Columns[i+1].Earlier, t.Columns[review].Earlier = name, name, ReviewColumn
+		}
 	}
 	sectioned := slices.Contains(bare, SectionPrefix+"findings") && slices.Contains(bare, SectionPrefix+"impression")
 	if t.ours = len(categories) > 0 || sectioned; !t.ours {

@@ -4,7 +4,6 @@ package project
 import (
 	"context"
 	"database/sql"
-	"embed"
 	"errors"
 	"fmt"
 	"net/url"
@@ -17,9 +16,6 @@ import (
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 )
-
-//go:embed migrations/*.sql
-var migrations embed.FS
 
 // applicationID marks a SQLite file as a project. It spells "RadL".
 const applicationID = 0x5261644c
@@ -102,39 +98,6 @@ func address(path string, readOnly bool) string {
 		slashed = "/" + slashed
 	}
 	return "file://" + (&url.URL{Path: slashed}).EscapedPath() + "?" + query.Encode()
-}
-
-func (db *DB) migrate() error {
-	steps, err := migrations.ReadDir("migrations")
-	if err != nil {
-		return err
-	}
-	var id, version, tables int
-	err = db.sql.QueryRow(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-		FROM pragma_application_id, pragma_user_version`).Scan(&id, &version, &tables)
-	switch {
-	case err != nil:
-		return err
-	case id != applicationID && (tables > 0 || id != 0), version < 0:
-		return errNotProject
-	case version > len(steps):
-		return errors.New("the project was made by a newer release of RadLabel; open it with that release or a later one")
-	case version == len(steps):
-		return nil
-	}
-	return db.write(context.Background(), func(tx *sql.Tx) error {
-		for _, step := range steps[version:] {
-			script, err := migrations.ReadFile("migrations/" + step.Name())
-			if err != nil {
-				return err
-			}
-			if _, err := tx.Exec(string(script)); err != nil {
-				return err
-			}
-		}
-		_, err := tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(steps)))
-		return err
-	})
 }
 
 // ReadOnly reports whether the project is open elsewhere, or cannot be written to.

@@ -1,6 +1,8 @@
 package project
 
 import (
+	"database/sql"
+
 	"radlabel/engine/internal/intake"
 	"radlabel/engine/internal/sheet"
 	"radlabel/engine/report"
@@ -8,8 +10,9 @@ import (
 
 // Entry is a report with what a run found in it. Until it is labelled, it has no predictions.
 type Entry struct {
-	Record intake.Record
-	Result Result
+	Record  intake.Record
+	Result  Result
+	Decided Decided // from a Log
 }
 
 // Entries returns reports by their keys, in that order.
@@ -94,13 +97,16 @@ func (db *DB) Listings() ([]Listing, error) {
 	return all, err
 }
 
-// EachText calls visit with every text.
-func (db *DB) EachText(visit func(Text)) error {
-	var t Text
-	return db.each(`SELECT id, body FROM texts`, nil, []any{&t.ID, &t.Body}, func() error {
-		visit(t)
-		return nil
-	})
+// EachFirstRow calls visit with the first row of each report from one key to another, in order.
+func (db *DB) EachFirstRow(from, to int64, visit func(sheet.Row)) error {
+	var number int
+	var cells sql.RawBytes
+	return db.each(`SELECT number, cells FROM rows WHERE id IN (SELECT min(id) FROM rows WHERE report BETWEEN ? AND ? GROUP BY report) ORDER BY id`,
+		[]any{from, to}, []any{&number, &cells}, func() error {
+			decoded, err := decodeCells(cells)
+			visit(sheet.Row{Number: number, Cells: decoded})
+			return err
+		})
 }
 
 // EachScore calls visit with the scores and flags of every text that a run has labelled. The result has

@@ -64,16 +64,11 @@ func (db *DB) CurrentRun() (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	var c report.Category
-	err = db.each(`SELECT name, title, criteria, threshold, implies FROM categories WHERE run = ? ORDER BY position`, []any{run.ID},
-		[]any{&c.Name, &c.Title, &c.Criteria, &c.Threshold, &list}, func() error {
-			run.Categories = append(run.Categories, c)
-			return json.Unmarshal(list, &run.Categories[len(run.Categories)-1].Implies)
-		})
+	run.Categories, err = db.categories(`WHERE run = ? ORDER BY position`, run.ID)
 	return run, err
 }
 
-// Pending returns up to limit texts, with IDs above after, for which a run has no result.
+// Pending returns up to limit texts, with IDs above after, for which a run has no result. Run 0 has none.
 func (db *DB) Pending(run, after int64, limit int) ([]Text, error) {
 	var texts []Text
 	var t Text

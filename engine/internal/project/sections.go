@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"os/user"
 
 	"radlabel/engine/report"
 )
@@ -16,11 +15,6 @@ const spanSubject = "%d-%d"
 // latestCorrections selects the decisions on sections that still count, oldest first.
 const latestCorrections = `FROM decisions WHERE value IS NOT NULL
 	AND id IN (SELECT max(id) FROM decisions WHERE kind = 'section' GROUP BY report, subject)`
-
-const (
-	addDecision = `INSERT INTO decisions (step, report, text, kind, subject, value, source, reviewer, made_at) `
-	nextStep    = `(SELECT coalesce(max(step), 0) + 1 FROM decisions)`
-)
 
 // Sectioner returns the user's own sectioner file, or nil.
 func (db *DB) Sectioner() (file []byte, err error) {
@@ -66,12 +60,4 @@ func (db *DB) Corrections() (map[int64][]report.Section, error) {
 		return nil
 	})
 	return all, err
-}
-
-// reviewer is the name that the user is logged in under, if the system gives it.
-func reviewer() string {
-	if u, err := user.Current(); err == nil {
-		return u.Username
-	}
-	return ""
 }

@@ -6,6 +6,7 @@
 package triage
 
 import (
+	"slices"
 	"strings"
 
 	"radlabel/engine/report"
@@ -50,6 +51,15 @@ func Flags(r report.Report) []string {
 	return flags
 }
 
+// For is Flags for a model with those categories. Unless they are a head report's, other parts of the body are no surprise.
+func For(categories []string, r report.Report) []string {
+	flags := Flags(r)
+	if slices.Contains(categories, "acute_stroke") || slices.Contains(categories, "fazekas") {
+		return flags
+	}
+	return slices.DeleteFunc(flags, func(flag string) bool { return flag == Spine || flag == NotHead })
+}
+
 // notEnglish forgives a first line, which may be a foreign hospital's header, if English follows it.
 func (e *evidence) notEnglish() bool {
 	all, rest := e.language, e.language.minus(e.firstLine)
@@ -57,7 +67,7 @@ func (e *evidence) notEnglish() bool {
 		return false
 	}
 	// The share of all words keeps one accented name in a terse report from deciding.
-	return all.foreign > all.english && all.foreign*6 >= all.words && (all.foreign > 1 || all.words == 1 || e.findings == 0)
+	return all.foreign > all.english && all.foreign*6 >= all.words && (all.foreign > 1 || all.words <= 2 || e.findings == 0)
 }
 
 // otherPart says whether the report is about some other part of the body. A stray head word or two
@@ -75,7 +85,7 @@ func (e *evidence) otherPart() bool {
 
 // meaningless says whether the text has next to none of the words that a report would have.
 func (e *evidence) meaningless() bool {
-	return e.head == 0 && (e.clinical == 0 || e.clinical*10 < e.language.words)
+	return !e.seen.has(head) && (e.clinical == 0 || e.clinical*10 < e.language.words)
 }
 
 // coversSpine wants more from a report that says it saw the spine only in passing.

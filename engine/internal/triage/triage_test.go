@@ -40,6 +40,8 @@ func checkCases(t *testing.T, path string) {
 
 func TestCases(t *testing.T) { checkCases(t, "testdata/cases.tsv") }
 
+func TestFreshCases(t *testing.T) { checkCases(t, "testdata/fresh.tsv") }
+
 func TestNoText(t *testing.T) {
 	for _, text := range []string{"", " \n\t"} {
 		if got := Flags(report.Report{Text: text}); got != nil {
