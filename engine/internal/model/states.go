@@ -30,6 +30,19 @@ func (s *States) Add(sum []float32, i int, times float32) {
 	}
 }
 
+// Dot multiplies token i's vector by w.
+func (s *States) Dot(w []float32, i int) float32 {
+	values := s.Values[i*len(w):][:len(w)]
+	var a, b, c, d float32 // Four sums do not wait for each other.
+	for ; len(w) >= 4 && len(values) >= 4; w, values = w[4:], values[4:] {
+		a, b, c, d = a+w[0]*float32(values[0]), b+w[1]*float32(values[1]), c+w[2]*float32(values[2]), d+w[3]*float32(values[3])
+	}
+	for j, x := range values {
+		a += w[j] * float32(x)
+	}
+	return (a + b + c + d) * s.Scales[i]
+}
+
 func (s *States) keep(position int, vector []float32) {
 	peak := float32(1e-20)
 	for _, x := range vector {

@@ -68,6 +68,7 @@ func (c *cache) read(ctx context.Context, reports []report.Report, progress mete
 		done += len(chunk)
 		progress.set(float64(done) / float64(len(missing)))
 	}
+	progress.set(1)
 	return all, ctx.Err()
 }
 

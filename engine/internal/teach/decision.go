@@ -70,6 +70,13 @@ type example struct {
 	fold  int
 }
 
+func (e example) target() float64 {
+	if e.Yes {
+		return 1
+	}
+	return 0
+}
+
 func examplesOf(decisions []Decision) []example {
 	examples := make([]example, len(decisions))
 	for i := range decisions {
@@ -127,17 +134,13 @@ func sample(examples []example, limit int) []example {
 	if len(examples) <= limit {
 		return examples
 	}
-	order := make([]int, len(examples))
-	for i := range order {
-		order[i] = i
-	}
 	rank := func(i int) uint64 {
 		if examples[i].Weak {
 			return examples[i].words | 1<<63
 		}
 		return examples[i].words &^ (1 << 63)
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })
+	order := ordered(len(examples), func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })
 	yes := yeses(examples)
 	yes = min(yes, max(limit/2, limit-(len(examples)-yes)))
 	room, kept := map[bool]int{true: yes, false: limit - yes}, make([]bool, len(examples))
@@ -160,4 +163,14 @@ func reportsOf(examples []example) []report.Report {
 		reports[i] = e.Report
 	}
 	return reports
+}
+
+// ordered returns 0 to n-1, sorted.
+func ordered(n int, compare func(a, b int) int) []int {
+	order := make([]int, n)
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, compare)
+	return order
 }

@@ -23,21 +23,22 @@ const (
 
 // scorer runs heads of one shape over cached states. The weights are inputs, since they change all the time.
 type scorer struct {
-	device           *device.Device
-	shape            model.Head
-	hidden           int
-	attend, classify *device.Func
+	device                 *device.Device
+	shape                  model.Head
+	hidden                 int
+	attend, classify, gram *device.Func
 }
 
 func newScorer(d *device.Device, shape model.Head, hidden int) *scorer {
 	s := &scorer{device: d, shape: shape, hidden: hidden}
-	s.attend, s.classify = d.Func(s.buildAttend), d.Func(s.buildClassify)
+	s.attend, s.classify, s.gram = d.Func(s.buildAttend), d.Func(s.buildClassify), d.Func(buildGram)
 	return s
 }
 
 func (s *scorer) close() {
 	s.attend.Close()
 	s.classify.Close()
+	s.gram.Close()
 }
 
 func (s *scorer) params(in []*graph.Node) model.Params {

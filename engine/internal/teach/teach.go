@@ -15,6 +15,8 @@ import (
 	"radlabel/engine/report"
 )
 
+const seed = 1
+
 // Bounds on the work of one lesson, in reports.
 const (
 	maxLearnt = 1500
@@ -97,7 +99,18 @@ type Lesson struct {
 	Trained int          // decisions learnt from
 	HeldOut []Scored     // all of them, or a lasting sample of 1,000
 
-	quick model.Head // on the teacher's own encoder, even after Thorough
+	quick   model.Head      // on the teacher's own encoder, even after Thorough
+	yes     int             // of those learnt from
+	decided map[uint64]bool // by wordsOf
+}
+
+// Untaught returns the lesson of no decisions. With it, Propose can choose the first corrections to a category.
+func (t *Teacher) Untaught() *Lesson {
+	return &Lesson{Model: t.modelOf(t.start, model.Training{Data: t.data}), quick: t.start}
+}
+
+func (t *Teacher) modelOf(h model.Head, training model.Training) *model.Model {
+	return &model.Model{Name: t.name, Encoders: []model.Encoder{t.encoder}, Categories: []model.Category{{Category: t.category, Head: h, Training: training}}}
 }
 
 // Learn trains a head on the frozen encoder. The same decisions always give the same lesson.
@@ -110,29 +123,73 @@ func (t *Teacher) learn(ctx context.Context, learnt, held []example, progress me
 	if fewest(learnt) < MinEach {
 		return nil, ErrTooFew
 	}
-	states, err := t.cache.read(ctx, reportsOf(slices.Concat(learnt, held)), progress.part(0, 0.4))
+	read := 0.9 * float64(len(learnt)) / float64(len(learnt)+len(held)) // The encoder takes most of the time.
+	states, err := t.cache.read(ctx, reportsOf(learnt), progress.part(0, read))
 	if err != nil {
 		return nil, err
 	}
-	head, losses, err := t.fit(ctx, learnt, states[:len(learnt)], progress.part(0.4, 1))
+	fit := t.correct
+	if t.fresh {
+		fit = t.probe
+	}
+	f, err := fit(ctx, learnt, states, progress.part(read, read+0.1))
 	if err != nil {
 		return nil, err
 	}
-	readings, err := t.scorer.read(ctx, head, states[len(learnt):])
+	readings, err := t.read(ctx, f.head, reportsOf(held), progress.part(read+0.1, 1))
 	if err != nil {
 		return nil, err
 	}
-	l := &Lesson{Loss: smooth(losses), Trained: len(learnt), quick: head}
+	l := &Lesson{Loss: smooth(f.losses), Trained: len(learnt), quick: f.head, yes: yeses(learnt), decided: map[uint64]bool{}}
 	for i, e := range held {
 		l.HeldOut = append(l.HeldOut, Scored{e.Key, e.Yes, readings[i].score()})
 	}
+	for _, e := range slices.Concat(learnt, held) {
+		l.decided[e.words] = true
+	}
 	training := model.Training{
-		Preset: train.Quick, Seed: seed, Epochs: (len(losses)*batchRows-1)/len(learnt) + 1,
+		Preset: train.Quick, Seed: seed, Epochs: f.epochs,
 		Data: append([]string{describe(learnt)}, t.data...),
 	}
-	l.Model = &model.Model{Name: t.name, Encoders: []model.Encoder{t.encoder}, Categories: []model.Category{{Category: t.category, Head: head, Training: training}}}
+	l.Model = t.modelOf(f.head, training)
 	l.record()
 	return l, nil
+}
+
+// fitted is a trained head.
+type fitted struct {
+	head   model.Head
+	losses []float64 // by step
+	epochs int
+}
+
+// read runs a head over reports, a few at a time, so that only the cache holds on to their states.
+func (t *Teacher) read(ctx context.Context, h model.Head, reports []report.Report, progress meter) ([]reading, error) {
+	var all []reading
+	for chunk := range slices.Chunk(reports, readAtOnce) {
+		states, err := t.cache.read(ctx, chunk, nil)
+		if err != nil {
+			return nil, err
+		}
+		readings, err := t.scorer.read(ctx, h, states)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, readings...)
+		progress.set(float64(len(all)) / float64(len(reports)))
+	}
+	progress.set(1)
+	return all, nil
+}
+
+// Score returns the scores that a lesson from Learn gives to reports. Unlike labelling, it uses and fills the cache.
+func (t *Teacher) Score(ctx context.Context, l *Lesson, reports []report.Report) ([]float64, error) {
+	readings, err := t.read(ctx, l.quick, reports, nil)
+	scores := make([]float64, len(readings))
+	for i, r := range readings {
+		scores[i] = r.score()
+	}
+	return scores, err
 }
 
 // record puts the held-out results in the model's card.
@@ -191,5 +248,5 @@ func (m meter) set(done float64) {
 
 // part returns the meter of a stretch of the job.
 func (m meter) part(from, to float64) meter {
-	return func(done float64) { m.set(from + done*(to-from)) }
+	return func(done float64) { m.set(min(from+done*(to-from), to)) }
 }

@@ -1,0 +1,142 @@
+// Command simulate plays a person who teaches RadLabel from reports with known
+// answers, and prints the tables of docs/teaching.md. Run it from the repository's root.
+//
+//	simulate [-seeds 5] [-tuning] [order|correct|doubts|time] [CATEGORY...]
+package main
+
+import (
+	"bytes"
+	"context"
+	"flag"
+	"fmt"
+	"log"
+
+	"radlabel/engine/internal/device"
+	"radlabel/engine/internal/metrics"
+	"radlabel/engine/internal/model"
+	"radlabel/engine/internal/teach"
+	"radlabel/engine/report"
+	"radlabel/resources"
+)
+
+type simulation struct {
+	device *device.Device
+	base   *model.Model
+	seeds  int
+	tuning bool
+}
+
+func main() {
+	var s simulation
+	flag.IntVar(&s.seeds, "seeds", 5, "how many times each experiment is run")
+	flag.BoolVar(&s.tuning, "tuning", false, "leave the sealed and unseen reports unread")
+	flag.Parse()
+	if err := s.run(context.Background(), flag.Args()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (s *simulation) run(ctx context.Context, args []string) error {
+	file, err := resources.Models.ReadFile("models/compact.radmodel")
+	if err != nil {
+		return err
+	}
+	if s.base, err = model.Read(bytes.NewReader(file), int64(len(file))); err != nil {
+		return err
+	}
+	if s.device, err = device.Processor(false); err != nil {
+		return err
+	}
+	defer s.device.Close()
+	if len(args) == 0 {
+		args = []string{"order"}
+	}
+	experiment := map[string]func(context.Context, string) error{"order": s.order, "correct": s.correct, "doubts": s.doubts, "time": s.time}[args[0]]
+	if experiment == nil {
+		return fmt.Errorf("there is no experiment %q: choose order, correct, doubts or time", args[0])
+	}
+	categories := args[1:]
+	if len(categories) == 0 && args[0] == "correct" {
+		for _, c := range s.base.Categories {
+			categories = append(categories, c.Name)
+		}
+	} else if len(categories) == 0 {
+		categories = []string{"cardiomegaly", "effusion", "pneumothorax", "hydrocephalus"}
+	}
+	for _, category := range categories {
+		fmt.Println(category)
+		if err := experiment(ctx, category); err != nil {
+			return fmt.Errorf("%s: %w", category, err)
+		}
+	}
+	return nil
+}
+
+// begin returns a new category's reports and a teacher for it.
+func (s *simulation) begin(category string) (task, *teach.Teacher, error) {
+	t, err := readTask(category, s.tuning)
+	if err != nil {
+		return t, nil, err
+	}
+	teacher, err := teach.New(s.device, s.base, report.Category{Name: category}, "")
+	return t, teacher, err
+}
+
+// score tests a lesson from Learn.
+func score(ctx context.Context, teacher *teach.Teacher, l *teach.Lesson, answers []teach.Decision) ([]metrics.Case, error) {
+	scores, err := teacher.Score(ctx, l, reportsOf(answers))
+	cases := make([]metrics.Case, len(scores))
+	for i, score := range scores {
+		cases[i] = metrics.Case{Score: score, Label: score >= l.Model.Categories[0].Threshold, Truth: answers[i].Yes}
+	}
+	return cases, err
+}
+
+// label tests a model of one category as the labeller would run it.
+func (s *simulation) label(ctx context.Context, m *model.Model, answers []teach.Decision) ([]metrics.Case, error) {
+	predictor, err := model.NewPredictor(s.device, m)
+	if err != nil {
+		return nil, err
+	}
+	defer predictor.Close()
+	predictions, err := predictor.Predict(ctx, reportsOf(answers))
+	cases := make([]metrics.Case, len(predictions))
+	for i, p := range predictions {
+		cases[i] = metrics.Case{Score: p[0].Score, Label: p[0].Label, Truth: answers[i].Yes}
+	}
+	return cases, err
+}
+
+// figures gathers named numbers, one for each seed.
+type figures struct {
+	names  []string
+	values map[string][]float64
+}
+
+func (f *figures) add(name string, value float64) {
+	if f.values == nil {
+		f.values = map[string][]float64{}
+	}
+	if f.values[name] == nil {
+		f.names = append(f.names, name)
+	}
+	f.values[name] = append(f.values[name], value)
+}
+
+func (f *figures) addCases(name string, cases []metrics.Case) {
+	k := metrics.Count(cases)
+	name = fmt.Sprintf("%s (%d yes of %d)", name, k.Positives(), len(cases))
+	f.add(name+", AUC", metrics.AUC(cases))
+	f.add(name+", sensitivity", k.Sensitivity())
+	f.add(name+", specificity", k.Specificity())
+}
+
+func (f *figures) print() {
+	for _, name := range f.names {
+		var sum float64
+		for _, value := range f.values[name] {
+			sum += value
+		}
+		fmt.Printf("  %-76s mean %-7.4g %.3g\n", name, sum/float64(len(f.values[name])), f.values[name])
+	}
+}
