@@ -86,6 +86,13 @@ func newChoice(onChosen func(index int)) *choice {
 	return &choice{Select: &widget.Select{PlaceHolder: "Choose…"}, onChosen: onChosen}
 }
 
+// optionalChoice is for a form. Its first option means none, and the rest are offset by that.
+func optionalChoice(none string, options []string, selected int) *choice {
+	c := newChoice(func(int) {})
+	c.set(append([]string{none}, options...), selected+1)
+	return c
+}
+
 // set replaces the options, which must differ from each other, and selects one, or none for -1.
 func (c *choice) set(options []string, selected int) {
 	c.Options, c.Selected = options, ""

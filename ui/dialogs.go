@@ -5,8 +5,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/widget"
@@ -21,6 +23,11 @@ const dialogWidth = 480
 // Enter presses the first button if it is a primary one, and Escape the last.
 func (w *window) showDialog(title string, content fyne.CanvasObject, buttons ...*widget.Button) {
 	row := widgets.Row(theme.Gap, widgets.Grow(&fyne.Container{}))
+	const surround = 140 // the title, the buttons and the margins
+	content.Resize(fyne.NewSize(dialogWidth, 0))
+	if room := w.Canvas().Size().Height - surround; content.MinSize().Height > room {
+		content = widgets.AtLeast(0, room, container.NewVScroll(content))
+	}
 	body := widgets.Column(theme.Gap*1.5, widgets.NewParagraph(title, widgets.Heading), content, row)
 	body.Resize(fyne.NewSize(dialogWidth, 0))
 	popUp := widget.NewModalPopUp(widgets.Pad(theme.Margin, theme.Margin, widgets.AtLeast(dialogWidth, 0, body)), w.Canvas())
@@ -45,6 +52,14 @@ func (w *window) showDialog(title string, content fyne.CanvasObject, buttons ...
 		}
 	}
 	popUp.Show()
+}
+
+// showForm is a dialog with a Cancel button. A form that was refused is shown again with the problem above it.
+func (w *window) showForm(title string, form fyne.CanvasObject, problem error, buttons ...*widget.Button) {
+	if problem != nil {
+		form = widgets.Column(theme.Gap, widgets.Banner(theme.Notice, paragraph(sentence(problem))), form)
+	}
+	w.showDialog(title, form, append(buttons, widget.NewButton("Cancel", nil))...)
 }
 
 func paragraph(text string) *widgets.Text { return widgets.NewParagraph(text, widgets.Body) }
@@ -73,15 +88,27 @@ func (w *window) confirmReplacing(path string, write func()) {
 	w.confirm("Replace the file?", filepath.Base(path)+" already exists in that folder.", "Replace", write)
 }
 
-// dialogEntry leaves Enter and Escape to its dialog.
+// dialogEntry leaves Escape to its dialog, and Enter too unless it has several lines.
 type dialogEntry struct {
 	widget.Entry
 	w *window
 }
 
+func (w *window) newDialogEntry(text string) *dialogEntry {
+	e := &dialogEntry{w: w}
+	e.Wrapping = fyne.TextWrap(fyne.TextTruncateClip) // as widget.NewEntry does, so that long text scrolls
+	e.ExtendBaseWidget(e)
+	e.SetText(text)
+	e.CursorColumn = utf8.RuneCountInString(text)
+	return e
+}
+
+func (e *dialogEntry) AcceptsTab() bool { return false }
+
 func (e *dialogEntry) TypedKey(event *fyne.KeyEvent) {
-	e.Entry.TypedKey(event)
-	e.w.onKey(event)
+	if e.Entry.TypedKey(event); !e.MultiLine || event.Name == fyne.KeyEscape {
+		e.w.onKey(event)
+	}
 }
 
 func (w *window) askPassword(path string, again bool, onGiven func(password string)) {
@@ -89,9 +116,8 @@ func (w *window) askPassword(path string, again bool, onGiven func(password stri
 	if again {
 		message = "That password is wrong. Check Caps Lock, and try again."
 	}
-	entry := &dialogEntry{w: w}
+	entry := w.newDialogEntry("")
 	entry.Password = true
-	entry.ExtendBaseWidget(entry)
 	open := primaryButton("Open", func() { onGiven(entry.Text) })
 	w.showDialog("Enter the workbook's password", widgets.Column(theme.Gap, paragraph(message), entry), open, widget.NewButton("Cancel", nil))
 	w.Canvas().Focus(entry)

@@ -123,19 +123,14 @@ func (s *exportScreen) onPath(path string) {
 	}
 }
 
-func (s *exportScreen) isFiltered() bool {
-	filter := s.project.filter
-	return strings.TrimSpace(filter.Search) != "" || filter.Answer != engine.AnyAnswer || filter.Flagged
-}
-
 func (s *exportScreen) countRows() work {
-	project, filter, isFiltered := s.project, s.project.filter, s.isFiltered()
+	project, filter := s.project, s.project.filter
 	return func(context.Context) func() {
 		keys, err := project.Find(filter)
 		return func() {
 			s.w.showError(err)
 			all := project.info.Receipt.Reports + project.info.Receipt.Empty
-			if isFiltered {
+			if isFiltered(filter) {
 				s.rows.SetText(fmt.Sprintf("Its search and filter list %s of %s.", number(len(keys)), counted(all, "report")))
 			} else {
 				s.rows.SetText("No search or filter is set there, so every row is written.")
@@ -146,7 +141,7 @@ func (s *exportScreen) countRows() work {
 
 // showOptions disables what the format cannot hold, and warns of what may surprise.
 func (s *exportScreen) showOptions() {
-	setEnabled(s.filtered, s.isFiltered())
+	setEnabled(s.filtered, isFiltered(s.project.filter))
 	setEnabled(s.bold, s.format == workbookFormat)
 	for _, check := range append([]*widget.Check{s.evidence, s.sections}, s.columns...) {
 		setEnabled(check, s.format != jsonFormat)

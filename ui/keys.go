@@ -9,6 +9,13 @@ import (
 )
 
 var keyGuide = [][2]string{
+	{"1 to 9", "Change that category's label"},
+	{"Enter", "Accept the labels and move on. Under Teach: skip"},
+	{"Y, N", "Under Teach: answer yes or no, and move on"},
+	{"X, K", "Exclude the report, or keep it after all"},
+	{"I", "Decide identical reports too, or stop doing so"},
+	{"Ctrl+Z, Y", "Undo, redo"},
+	{"M", "List more reports like this one, or like its selected words"},
 	{"Up, Down", "The previous or next report"},
 	{"Home, End", "The first or last report"},
 	{"Left, Right", "Mark the words of the previous or next category"},
@@ -45,21 +52,25 @@ func (w *window) bindKeys() {
 		}
 	})
 	bind(control(fyne.KeyF), func() {
-		if w.project != nil {
+		if s, ok := w.current.screen.(*teachScreen); ok && s.tools.Visible() {
+			c.Focus(s.search)
+		} else if w.project != nil {
 			c.Focus(w.show(reportsTab).(*reportsScreen).search)
 		}
 	})
-	bind(&fyne.ShortcutCopy{}, func() { w.onReports(func(s *reportsScreen) { s.detail.copyText() }) })
-	bind(&fyne.ShortcutSelectAll{}, func() { w.onReports(func(s *reportsScreen) { s.detail.text.SelectAll() }) })
+	bind(&fyne.ShortcutCopy{}, func() { w.onBrowser(func(b *browser) { b.detail.copyText() }) })
+	bind(&fyne.ShortcutSelectAll{}, func() { w.onBrowser(func(b *browser) { b.detail.text.SelectAll() }) })
+	bind(&fyne.ShortcutUndo{}, func() { w.onBrowser((*browser).onUndo) })
+	bind(&fyne.ShortcutRedo{}, func() { w.onBrowser((*browser).onRedo) })
 }
 
 // isAsking tells whether a dialog or a menu is waiting for its answer.
 func (w *window) isAsking() bool { return w.Canvas().Overlays().Top() != nil }
 
-// onReports acts only while the Reports screen is in view.
-func (w *window) onReports(act func(*reportsScreen)) {
-	if s, ok := w.current.screen.(*reportsScreen); ok {
-		act(s)
+// onBrowser acts only while a list of reports is in view.
+func (w *window) onBrowser(act func(*browser)) {
+	if s, ok := w.current.screen.(browsing); ok {
+		act(s.browsed())
 	}
 }
 
@@ -70,10 +81,10 @@ func (w *window) onKey(event *fyne.KeyEvent) {
 		}
 		return
 	}
-	w.onReports(func(s *reportsScreen) { // a click on the report or on a score takes the keyboard from the table
+	w.onBrowser(func(b *browser) { // a click on the report or on a score takes the keyboard from the table
 		if event.Name != desktop.KeyShiftLeft && event.Name != desktop.KeyShiftRight {
-			w.Canvas().Focus(s.table)
-			s.table.TypedKey(event)
+			b.focus()
+			b.table.TypedKey(event)
 		}
 	})
 }
@@ -85,7 +96,7 @@ func (w *window) onRune(r rune) {
 }
 
 func (w *window) showKeys() {
-	rows := widgets.Column(theme.Gap / 2)
+	rows := widgets.Column(theme.Gap / 4)
 	for _, key := range keyGuide {
 		rows.Add(termRow(key[0], paragraph(key[1])))
 	}

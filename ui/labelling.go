@@ -44,18 +44,19 @@ func (w *window) label() {
 		m.inUse.Lock()
 		defer m.inUse.Unlock()
 		err := p.Label(ctx, engine.Pipeline{Sectioner: m.sectioner, Labeller: m.labeller}, func(progress engine.Progress) {
-			if info, err := p.Info(); err == nil { // an error will show when the run ends
+			if adopt, err := p.readInfo(); err == nil { // an error will show when the run ends
 				p.jobs.tell(ctx, func() {
-					p.info, r.progress = info, progress
+					adopt()
+					r.progress = progress
 					w.update()
 				})
 			}
 		})
-		info, infoErr := p.Info()
+		adopt, infoErr := p.readInfo()
 		return func() {
-			if p.run = nil; infoErr == nil {
-				p.info = info
-			}
+			p.run = nil
+			adopt()
+			p.readAhead()
 			w.update()
 			w.showError(cmp.Or(err, infoErr))
 		}

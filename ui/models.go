@@ -43,7 +43,7 @@ func newModelsScreen(w *window) screen {
 	}
 	s.lister = repeater{jobs: w.jobs, prepare: s.read}
 	s.setup = newSetupPanel(w, s.reveal)
-	s.use = primaryButton("Use this model", func() { w.useModel(s.chosen) })
+	s.use = primaryButton("Use this model", func() { w.useModel(s.chosen, w.update) })
 	s.save = widget.NewButton("Save a copy…", s.onSave)
 	importer := widget.NewButtonWithIcon("Import a model…", fynetheme.ContentAddIcon(), func() {
 		w.chooseFile("Choose a "+modelExtension+" file", s.importModel)
@@ -66,6 +66,8 @@ func (s *modelsScreen) update() {
 	}
 	s.showState()
 }
+
+func (s *modelsScreen) enter() { s.lister.request() }
 
 // reveal lists the models afresh, and shows that one.
 func (s *modelsScreen) reveal(card engine.ModelCard) {

@@ -64,8 +64,8 @@ func (w *window) loadModel(o engine.ModelOptions) {
 	})
 }
 
-// useModel makes another model the one that labels, now and the next time. If it cannot be loaded, nothing changes.
-func (w *window) useModel(path string) {
+// useModel makes another model the one that labels, now and the next time. If it cannot be loaded, nothing changes, and then is not called.
+func (w *window) useModel(path string, then func()) {
 	o := engine.ModelOptions{Model: path, Device: w.device}
 	w.startTask("Loading the model", func(ctx context.Context, _ engine.ProgressFunc) func() {
 		m := openModel(ctx, o)
@@ -80,7 +80,7 @@ func (w *window) useModel(path string) {
 			})
 			w.model = m
 			preferences().SetString(chosenModelKey, path)
-			w.update()
+			then()
 		}
 	})
 }

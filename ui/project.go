@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"radlabel/engine"
 )
@@ -16,8 +17,15 @@ type openProject struct {
 	info engine.ProjectInfo
 	run  *run // nil unless it is being labelled
 
-	filter   engine.Filter // as set on the Reports screen
-	sections sectionChanges
+	filter        engine.Filter // as set on the Reports screen
+	taught        string        // the category on the Teach screen
+	lastExclusion string        // the reason that was given last
+
+	saved          chan struct{} // closed once all changes so far are saved; nil before the first
+	sectionChanges int           // that have been saved
+
+	reading              sync.Mutex // guards infosRead
+	infosRead, infoShown int
 }
 
 func (p *openProject) close() error {
@@ -105,6 +113,17 @@ func (w *window) adopt(project *engine.Project, info engine.ProjectInfo, err err
 	w.SetTitle(stem(info.Path) + " – " + programName)
 	replaceBookmark(info.Path, bookmarkOf(info.Path))
 	w.show(reportsTab)
+	reviewer := preferences().String(reviewerKey)
+	w.change(func(p *engine.Project) error { return p.SetReviewer(reviewer) }, w.showError)
+	w.project.readAhead()
+}
+
+// readAhead makes the first search as quick as the others. That search will show any error.
+func (p *openProject) readAhead() {
+	p.jobs.start(func(ctx context.Context) func() {
+		_ = p.Prepare(ctx)
+		return func() {}
+	})
 }
 
 func sameFile(a, b string) bool {

@@ -30,6 +30,7 @@ type bookmark struct {
 	Subset    string       `json:"subset"`    // by its title
 	Order     engine.Order `json:"order"`
 	SortBy    string       `json:"sort_by"`
+	Taught    string       `json:"taught"` // a category
 }
 
 // bookmarks returns the recent projects, the latest first.

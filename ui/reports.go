@@ -3,10 +3,9 @@ package ui
 import (
 	"context"
 	"fmt"
-	"slices"
+	"reflect"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	fynetheme "fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -21,118 +20,95 @@ var orders = []string{"File order", "Highest score first", "Least sure first"}
 
 // reportsScreen lists the reports that pass the filter, beside the chosen one.
 type reportsScreen struct {
-	w       *window
-	project *openProject
-	box     *fyne.Container
+	*browser
+	box *fyne.Container
 
-	seen         engine.ProjectInfo // the project when the list was last asked for
-	seenSections int                // likewise, its count of changes to sections
-	keys         []engine.Key
-	listed       engine.Filter // what keys came from
-	wanted       engine.Key    // the report to start at, until the first list has come
-	finder       repeater
-	rows         *rowCache
-	subsets      []subset
+	asked         engine.ProjectInfo // the project when the list was last asked for
+	askedSections int                // likewise, its count of changes to sections
+	categories    []report.Category  // in view
+	listed        engine.Filter      // what the keys came from
+	wanted        engine.Key         // the report to start the next list at
+	likeID        string             // the ID of the filter's SimilarTo
+	finder        repeater
+	subsets       []subset
 
 	search               *widget.Entry
 	place, subset, order *choice
-	count                *widgets.Text
-	table                *widgets.ScoreTable
-	empty                *widgets.Text
-	detail               *reportDetail
-}
-
-// subset is an entry in the list of filters.
-type subset struct {
-	title    string
-	category string
-	answer   engine.Answer
-	flagged  bool
-}
-
-func subsetsOf(categories []report.Category) []subset {
-	all := []subset{{title: "All reports"}, {title: "Needs review", flagged: true}}
-	for _, c := range categories {
-		all = append(all, subset{title: c.Title + ": yes", category: c.Name, answer: engine.Yes}, subset{title: c.Title + ": no", category: c.Name, answer: engine.No})
-	}
-	return all
 }
 
 func newReportsScreen(w *window) screen {
-	s := &reportsScreen{
-		w: w, project: w.project, detail: newReportDetail(w),
-		count: widgets.NewLine("", widgets.Caption), empty: widgets.NewLine("", widgets.Quiet.Aligned(fyne.TextAlignCenter)),
-	}
+	s := &reportsScreen{browser: newBrowser(w, true)}
 	s.finder = repeater{jobs: s.project.jobs, prepare: s.find}
-	s.table = widgets.NewScoreTable(func() int { return len(s.keys) }, func(i int) widgets.ScoreRow { return s.rows.get(s.keys[i]) })
-	s.table.OnChosen = func(i int) { s.detail.choose(s.keys[i]) }
-	s.table.OnKey, s.table.OnRune = s.detail.onKey, w.onRune
-	s.table.OnScore, s.table.OnTitle = s.detail.highlight, s.onTitle
-	s.rows = newRowCache(w, s.table)
+	s.table.OnTitle, s.onEnter, s.onSimilar = s.onTitle, s.accept, s.showSimilar
+	s.setActions(primaryButton("Accept", s.accept), widget.NewButton("Exclude…", func() { s.askExclusion(s.project.lastExclusion, nil) }))
 	s.place, s.subset = newChoice(s.onPlace), newChoice(s.onSubset)
 
-	list := widgets.Column(0, widgets.Grow(container.NewStack(s.table.WithHeader(), s.empty)), widgets.Pad(theme.Gap, theme.Gap/2, s.count))
-	panes := widgets.Row(theme.Gap*1.5, widgets.Grow(widgets.Card(theme.Gap/2, list)), widgets.GrowBy(4, s.detail.box))
+	panes := widgets.Row(theme.Gap*1.5, widgets.Grow(s.list), widgets.GrowBy(3, widgets.AtLeast(380, 0, s.detail.box)))
 	s.box = widgets.Column(theme.Gap*1.5, s.toolbar(), widgets.Grow(panes))
-	s.goTo(bookmarkOf(s.project.info.Path))
+	s.restore(bookmarkOf(s.project.info.Path))
 	return s
 }
 
 func (s *reportsScreen) bookmark() bookmark {
-	b := bookmark{
-		Path: s.project.info.Path, Report: s.detail.key, Subset: s.subset.Selected,
-		Order: s.project.filter.Order, SortBy: s.project.filter.SortBy,
+	return bookmark{
+		Path: s.project.info.Path, Report: s.detail.key, Subset: s.subset.Selected, Highlight: s.detail.chosen().Name,
+		Order: s.project.filter.Order, SortBy: s.project.filter.SortBy, Taught: s.project.taught,
 	}
-	if len(s.detail.bars) > 0 {
-		b.Highlight = s.detail.bars[s.detail.category].Category.Name
-	}
-	return b
 }
 
-// goTo restores as much of a bookmark as still applies.
-func (s *reportsScreen) goTo(b bookmark) {
-	s.subset.Selected, s.project.filter.SortBy, s.wanted = b.Subset, b.SortBy, b.Report
+// restore goes back to as much of a bookmark as still applies.
+func (s *reportsScreen) restore(b bookmark) {
+	s.subset.Selected, s.project.filter.SortBy, s.wanted, s.project.taught = b.Subset, b.SortBy, b.Report, b.Taught
 	s.showCategories()
 	s.detail.highlight(b.Highlight)
 	s.sort(min(max(b.Order, engine.FileOrder), engine.LeastSure), s.project.filter.SortBy)
 }
 
-func (s *reportsScreen) toolbar() fyne.CanvasObject {
+// newSearch returns a search field in which Enter gives the keyboard to the list.
+func newSearch(b *browser, onChanged func(string)) *widget.Entry {
 	search := widget.NewEntry()
-	s.search = search
 	search.SetPlaceHolder("Search")
 	search.SetIcon(fynetheme.SearchIcon())
-	search.OnChanged = func(text string) {
+	search.OnChanged, search.OnSubmitted = onChanged, func(string) { b.focus() }
+	return search
+}
+
+func (s *reportsScreen) toolbar() fyne.CanvasObject {
+	s.search = newSearch(s.browser, func(text string) {
 		s.project.filter.Search = text
 		s.finder.request()
-	}
-	search.OnSubmitted = func(string) { s.w.Canvas().Focus(s.table) }
-	s.order = newChoice(func(i int) { s.sort(engine.Order(i), s.project.filter.SortBy) })
+	})
+	s.order = newChoice(func(i int) {
+		s.sort(engine.Order(i), s.project.filter.SortBy)
+		s.focus()
+	})
 	s.order.set(orders, 0)
-	export := widget.NewButtonWithIcon("Export…", fynetheme.DownloadIcon(), func() { s.w.show(exportTab) })
-	return widgets.Row(theme.Gap, widgets.Grow(search), widgets.AtLeast(150, 0, s.place.Select), widgets.AtLeast(170, 0, s.subset.Select), widgets.AtLeast(170, 0, s.order.Select), export)
+	export := widget.NewButton("Export…", func() { s.w.show(exportTab) })
+	return widgets.Row(theme.Gap, widgets.GrowBy(5, s.search), widgets.Grow(widgets.AtLeast(130, 0, s.place.Select)),
+		widgets.Grow(widgets.AtLeast(150, 0, s.subset.Select)), widgets.Grow(widgets.AtLeast(150, 0, s.order.Select)), s.moreButton(), export)
 }
 
 func (s *reportsScreen) content() fyne.CanvasObject { return s.box }
 
 func (s *reportsScreen) update() {
-	if s.w.Canvas().Focused() == nil && !s.w.isAsking() {
-		s.w.Canvas().Focus(s.table)
-	}
-	info := s.project.info
+	info, changed := s.project.info, !reflect.DeepEqual(s.project.categories(), s.categories)
 	s.showSections()
-	if info.ModelHash == s.seen.ModelHash && info.Labelled == s.seen.Labelled && s.project.sections.count == s.seenSections {
-		return
-	}
-	if info.ModelHash != s.seen.ModelHash {
+	if changed {
 		s.showCategories()
 	}
-	s.finder.request()
+	s.refresh()
+	if changed || info.ModelHash != s.asked.ModelHash || info.Labelled != s.asked.Labelled || s.project.sectionChanges != s.askedSections {
+		s.finder.request()
+	}
 }
 
-// showCategories keeps the chosen filter if the model has its category.
+// enter lists afresh, since other screens make decisions too.
+func (s *reportsScreen) enter() { s.finder.request() }
+
+// showCategories keeps the chosen filter if the project still has its category.
 func (s *reportsScreen) showCategories() {
-	categories, filter := s.project.info.Categories, &s.project.filter
+	categories, filter := s.project.categories(), &s.project.filter
+	s.categories = categories
 	s.subsets = subsetsOf(categories)
 	titles, selected := make([]string, len(s.subsets)), 0
 	for i, subset := range s.subsets {
@@ -142,22 +118,30 @@ func (s *reportsScreen) showCategories() {
 	}
 	s.subset.set(titles, selected)
 	s.subsets[selected].applyTo(filter)
-	if !slices.ContainsFunc(categories, func(c report.Category) bool { return c.Name == filter.SortBy }) {
+	if indexOf(categories, filter.SortBy) < 0 {
 		filter.SortBy = ""
 	}
+	if indexOf(categories, filter.ScoreOf) < 0 {
+		filter.ScoreOf, filter.MinScore, filter.MaxScore = "", 0, 0
+	}
 	s.table.MarkSorted(filter.SortBy)
-	s.table.SetCategories(categories)
-	s.detail.setCategories(categories)
+	s.setCategories(categories)
 }
 
-func (s subset) applyTo(f *engine.Filter) {
-	f.Category, f.Answer, f.Flagged = s.category, s.answer, s.flagged
+// showSimilar looks among all reports, whatever was searched for before.
+func (s *reportsScreen) showSimilar(key engine.Key, id, stress string) {
+	s.project.filter, s.likeID, s.search.Text = engine.Filter{SimilarTo: key, Stress: stress}, id, ""
+	s.search.Refresh()
+	s.subset.set(s.subset.Options, 0)
+	s.showSections()
+	s.sort(engine.FileOrder, "")
 }
 
 func (s *reportsScreen) onSubset(i int) {
 	s.subsets[i].applyTo(&s.project.filter)
 	s.detail.highlight(s.subsets[i].category)
 	s.finder.request()
+	s.focus()
 }
 
 // onTitle sorts by a category. A second click goes back to the file's order.
@@ -174,6 +158,9 @@ func (s *reportsScreen) sort(order engine.Order, category string) {
 	if order == engine.FileOrder {
 		category = ""
 	}
+	if order != engine.FileOrder {
+		s.project.filter.SimilarTo, s.project.filter.Stress = 0, "" // which has an order of its own
+	}
 	s.project.filter.Order, s.project.filter.SortBy = order, category
 	s.order.set(orders, int(order))
 	s.table.MarkSorted(category)
@@ -182,37 +169,28 @@ func (s *reportsScreen) sort(order engine.Order, category string) {
 
 func (s *reportsScreen) find() work {
 	project, filter := s.project, s.project.filter
-	s.seen, s.seenSections = project.info, project.sections.count
-	if filter.Section != "" && filter != s.listed {
-		s.count.SetText("Searching…") // the first time, it may have to split many reports
+	s.asked, s.askedSections = project.info, project.sectionChanges
+	if (filter.Section != "" || filter.SimilarTo != 0) && filter != s.listed {
+		s.count.SetText("Searching…") // the first time, it may have to read many reports
 	}
 	return func(context.Context) func() {
 		keys, err := project.Find(filter)
 		return func() {
 			if s.w.showError(err); err == nil {
-				s.list(keys, filter)
+				s.showList(keys, filter)
 			}
 		}
 	}
 }
 
-// list starts at the top after a change of filter. After new scores, it leaves the reader where they were.
-func (s *reportsScreen) list(keys []engine.Key, filter engine.Filter) {
-	chosen := slices.Index(keys, s.detail.key)
-	restart := filter != s.listed || s.detail.key == noReport
-	s.keys, s.listed = keys, filter
-	s.rows.expire()
-	s.table.Refresh()
-	switch {
-	case len(keys) == 0:
-		s.table.Mark(-1)
-		s.detail.choose(noReport)
-	case restart:
-		s.table.Mark(-1)
-		s.table.Select(max(slices.Index(keys, s.wanted), 0))
-	default:
-		s.table.Mark(chosen)
-		s.detail.choose(s.detail.key)
+// showList starts at the top after a change of filter. After new scores, it leaves the reader where they were.
+func (s *reportsScreen) showList(keys []engine.Key, filter engine.Filter) {
+	if s.detail.filter = filter; filter != s.listed || s.detail.key == noReport {
+		s.listed = filter
+		s.showNarrowing()
+		s.start(keys, s.wanted)
+	} else {
+		s.relist(keys)
 	}
 	s.wanted = noReport
 	s.showCount()
@@ -226,7 +204,7 @@ func (s *reportsScreen) showCount() {
 	} else if receipt.Empty > 0 {
 		text = fmt.Sprintf("%s and %s with no text", counted(receipt.Reports, "report"), number(receipt.Empty))
 	}
-	s.count.SetText(dotted(text, "filled means yes", "! needs review", "? for keys"))
+	s.count.SetText(dotted(text, "1-9 change a label", "Enter accepts", "? for more keys"))
 	s.empty.SetText("")
 	if len(s.keys) == 0 {
 		s.empty.SetText("No report matches this search and filter.")

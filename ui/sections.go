@@ -60,8 +60,8 @@ func newSectionsScreen(w *window) screen {
 func (s *sectionsScreen) content() fyne.CanvasObject { return s.box }
 
 func (s *sectionsScreen) update() {
-	if s.seen != s.project.sections.count || len(s.preview.report.Sections) == 0 {
-		s.seen = s.project.sections.count
+	if s.seen != s.project.sectionChanges || len(s.preview.report.Sections) == 0 {
+		s.seen = s.project.sectionChanges
 		s.preview.loader.request()
 	}
 }
@@ -78,7 +78,7 @@ func (s *sectionsScreen) turnTo(page int) {
 
 // load shows the sectioner that the project has.
 func (s *sectionsScreen) load() {
-	project, wait := s.project, s.project.sections.waiter()
+	project, wait := s.project, s.project.waiter()
 	project.jobs.start(func(context.Context) func() {
 		wait()
 		sectioner, err := project.Sectioner()

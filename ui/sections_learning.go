@@ -71,7 +71,7 @@ func (p *learningPanel) onChecked() {
 }
 
 func (p *learningPanel) learn() {
-	s, from, wait := p.s, p.s.sectioner, p.s.project.sections.waiter()
+	s, from, wait := p.s, p.s.sectioner, p.s.project.waiter()
 	s.w.startTask("Reading your reports", func(ctx context.Context, progress engine.ProgressFunc) func() {
 		wait()
 		learnt, lesson, err := learnSections(ctx, s.project.Project, from, progress)

@@ -305,3 +305,44 @@ func (u *user) wants(what string, got []string, want ...string) {
 		u.Fatalf("%s: got %q, want %q", what, got, want)
 	}
 }
+
+// hit types characters without waiting for what follows. A newline is Enter.
+func (u *user) hit(keys string) {
+	for _, r := range keys {
+		if u.w.Canvas().Focused() == nil { // a real key sends this before its character
+			u.w.onKey(&fyne.KeyEvent{Name: fyne.KeyUnknown})
+		}
+		if focused := u.w.Canvas().Focused(); r == '\n' {
+			focused.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+		} else {
+			focused.TypedRune(r)
+		}
+	}
+}
+
+// types waits after each character.
+func (u *user) types(keys string) {
+	for _, r := range keys {
+		u.hit(string(r))
+		u.settle()
+	}
+}
+
+// pick chooses from a list that is too long to show all its options.
+func (u *user) pick(list *choice, option string) {
+	u.Helper()
+	if list.SetSelected(option); list.Selected != option {
+		u.Fatalf("%q is not among %q", option, list.Options)
+	}
+	u.settle()
+}
+
+// export writes a CSV file of a new name, and reads it.
+func (u *user) export(name string) map[string][]string {
+	u.Helper()
+	u.click("Export", "CSV (.csv)")
+	u.fill(name)
+	u.click("Export")
+	columns, _ := u.readCSV(name)
+	return columns
+}

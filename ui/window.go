@@ -58,6 +58,9 @@ type screen interface {
 	update()
 }
 
+// entered is a screen that must know coming into view from a change while in view.
+type entered interface{ enter() }
+
 // tab is a screen's place in the side bar.
 type tab struct {
 	title string
@@ -75,6 +78,7 @@ type tab struct {
 const (
 	openTab     = "Open"
 	reportsTab  = "Reports"
+	teachTab    = "Teach"
 	sectionsTab = "Sections"
 	exportTab   = "Export"
 	modelsTab   = "Models"
@@ -85,6 +89,7 @@ func newTabs() []*tab {
 	return []*tab{
 		{title: openTab, icon: fynetheme.FolderOpenIcon(), build: newOpenScreen, lasting: true},
 		{title: reportsTab, icon: fynetheme.ListIcon(), build: newReportsScreen},
+		{title: teachTab, icon: fynetheme.DocumentCreateIcon(), build: newTeachScreen},
 		{title: sectionsTab, icon: fynetheme.DocumentIcon(), build: newSectionsScreen},
 		{title: exportTab, icon: fynetheme.DownloadIcon(), build: newExportScreen},
 		{title: modelsTab, icon: fynetheme.SettingsIcon(), build: newModelsScreen, lasting: true},
@@ -153,6 +158,8 @@ func (w *window) show(title string) screen {
 	}
 	if w.current.screen == nil {
 		w.current.screen = w.current.build(w)
+	} else if s, ok := w.current.screen.(entered); ok {
+		s.enter()
 	}
 	w.Canvas().Unfocus()
 	w.stage.Objects = []fyne.CanvasObject{w.current.screen.content()}

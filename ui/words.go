@@ -24,6 +24,13 @@ func counted(n int, noun string) string {
 	return number(n) + " " + noun
 }
 
+func yesOrNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
+}
+
 // roughly gives an estimate, such as "about 1 h 30 min".
 func roughly(d time.Duration) string {
 	switch minutes := int(d.Round(time.Minute).Minutes()); {

@@ -42,6 +42,10 @@ func (a area) inset(dx, dy float32) area {
 	return area{a.x + dx, a.y + dy, max(a.width-2*dx, 0), max(a.height-2*dy, 0)}
 }
 
+func (a area) holds(p fyne.Position) bool {
+	return a.x <= p.X && p.X < a.x+a.width && a.y <= p.Y && p.Y < a.y+a.height
+}
+
 func (a area) place(object fyne.CanvasObject) {
 	object.Move(fyne.NewPos(a.x, a.y))
 	object.Resize(fyne.NewSize(a.width, a.height))

@@ -146,6 +146,9 @@ func (t *tiles) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	}
 	least, n := objects[0].MinSize(), len(objects)
 	fit := max(int((size.Width+t.gap)/(least.Width+t.gap)), 1)
+	if n > 2*fit { // narrower tiles are better than a third row
+		fit = max(min((n+1)/2, fit*3/2), fit)
+	}
 	t.rows = (n + fit - 1) / fit
 	columns := (n + t.rows - 1) / t.rows
 	step := fyne.NewSize((size.Width+t.gap)/float32(columns), least.Height+t.gap)

@@ -1,9 +1,6 @@
 package widgets
 
 import (
-	"fmt"
-	"math"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
@@ -12,39 +9,35 @@ import (
 	"radlabel/ui/internal/theme"
 )
 
-// Percent writes a score as people read it. It never claims certainty: the ends are "<1%" and ">99%".
-func Percent(score float64) string {
-	switch percent := math.Round(score * 100); {
-	case percent < 1:
-		return "<1%"
-	case percent > 99:
-		return ">99%"
-	default:
-		return fmt.Sprintf("%.0f%%", percent)
-	}
-}
-
-// ScoreBar shows one category's answer, its score and its threshold, and can be chosen.
+// ScoreBar shows one category's answer, its score and its threshold, and can be chosen or ticked.
 type ScoreBar struct {
 	widget.BaseWidget
-	Category   report.Category
-	Prediction *report.Prediction // nil while there is none
-	Chosen     bool
-	OnTapped   func()
-	OnHovered  func(inside bool)
+	Category  report.Category
+	Answer    Answer
+	Key       string // that changes the answer, if any
+	Chosen    bool
+	OnTapped  func()
+	OnToggled func()
+	OnHovered func(inside bool)
 
 	hovered bool
 }
 
 // NewScoreBar returns a bar with no score yet.
-func NewScoreBar(category report.Category, onTapped func(), onHovered func(inside bool)) *ScoreBar {
-	b := &ScoreBar{Category: category, OnTapped: onTapped, OnHovered: onHovered}
+func NewScoreBar(category report.Category, onTapped, onToggled func(), onHovered func(inside bool)) *ScoreBar {
+	b := &ScoreBar{Category: category, OnTapped: onTapped, OnToggled: onToggled, OnHovered: onHovered}
 	b.ExtendBaseWidget(b)
 	return b
 }
 
 // Tapped implements fyne.Tappable.
-func (b *ScoreBar) Tapped(*fyne.PointEvent) { b.OnTapped() }
+func (b *ScoreBar) Tapped(e *fyne.PointEvent) {
+	if tickBox.inset(-4, -3).holds(e.Position) {
+		b.OnToggled()
+		return
+	}
+	b.OnTapped()
+}
 
 // Cursor implements desktop.Cursorable.
 func (b *ScoreBar) Cursor() desktop.Cursor { return desktop.PointerCursor }
@@ -69,6 +62,9 @@ func (b *ScoreBar) CreateRenderer() fyne.WidgetRenderer {
 	return &drawing{owner: b, draw: b.draw, minSize: fixedSize(98, 62)}
 }
 
+// tickBox is where a click changes the answer.
+var tickBox = area{9, 27, 15, 15}
+
 func (b *ScoreBar) draw(size fyne.Size) []fyne.CanvasObject {
 	frame := whole(size).fill(theme.Color(theme.Surface), theme.Radius)
 	frame.StrokeColor, frame.StrokeWidth = theme.Color(theme.Rule), 1
@@ -78,23 +74,31 @@ func (b *ScoreBar) draw(size fyne.Size) []fyne.CanvasObject {
 	case b.hovered:
 		frame.FillColor = theme.Color(theme.Hover)
 	}
-	row := area{9, 6, size.Width - 16, 19}
-	yes := b.Prediction != nil && b.Prediction.Label
-	objects := []fyne.CanvasObject{frame, row.write(b.Category.Title, Style{Size: 13, Color: theme.Ink, Bold: yes})}
-	row.y += row.height
-	return append(objects, b.drawScore(row)...)
+	box, style := tickBox.fill(theme.Color(theme.Surface), 3), Caption
+	objects := []fyne.CanvasObject{frame, box, area{9, 6, size.Width - 16, 19}.write(b.Category.Title, Style{Size: 13, Color: theme.Ink, Bold: b.Answer.Yes})}
+	if b.Answer.Yes {
+		box.FillColor, style = theme.Color(theme.Accent), Style{Size: theme.Small, Color: theme.Accent, Bold: true}
+		objects = append(objects, tickBox.tick(theme.Color(theme.OnAccent))...)
+	}
+	box.StrokeColor, box.StrokeWidth = theme.Color(style.Color), 1
+	objects = append(objects, area{29, 25, size.Width - 32, 19}.write(b.caption(), style),
+		area{size.Width - 17, 43, 12, 14}.write(b.Key, Style{Size: 11, Color: theme.Muted, Align: fyne.TextAlignCenter}))
+	if !b.Answer.Scored {
+		return objects
+	}
+	bar := area{9, 48, size.Width - 30, 5}
+	threshold := area{bar.x + bar.width*float32(b.Category.Threshold), bar.y - 2, 1, bar.height + 4}
+	return append(append(objects, bar.meter(b.Answer.Score, style.Color)...), threshold.fill(theme.Color(theme.Muted), 0))
 }
 
-func (b *ScoreBar) drawScore(row area) []fyne.CanvasObject {
-	if b.Prediction == nil {
-		return []fyne.CanvasObject{row.write("No score", Caption)}
+func (b *ScoreBar) caption() string {
+	switch a := b.Answer; {
+	case a.Decided && b.Size().Width > 112:
+		return a.word() + ", decided"
+	case a.Decided:
+		return a.word()
+	case a.Scored:
+		return a.word() + " " + Percent(a.Score)
 	}
-	answer, style := "No  ", Caption
-	if b.Prediction.Label {
-		answer, style = "Yes  ", Style{Size: theme.Small, Color: theme.Accent, Bold: true}
-	}
-	bar := area{row.x, row.y + row.height + 3, row.width - 2, 5}
-	threshold := area{bar.x + bar.width*float32(b.Category.Threshold), bar.y - 2, 1, bar.height + 4}
-	return append(bar.meter(b.Prediction.Score, style.Color),
-		threshold.fill(theme.Color(theme.Muted), 0), row.write(answer+Percent(b.Prediction.Score), style))
+	return "No score"
 }

@@ -22,10 +22,11 @@ const (
 
 // ScoreRow is one report in a ScoreTable.
 type ScoreRow struct {
-	ID          string
-	Predictions []report.Prediction // in the order of the table's categories
-	Note        string              // shown in place of scores when there are none
-	Flagged     bool                // it needs review
+	ID       string
+	Answers  []Answer // in the order of the table's categories
+	Note     string   // shown in their place when there are none
+	Flagged  bool     // it needs review
+	Reviewed bool
 }
 
 // ScoreTable lists reports with their scores. It asks only for the rows in view.
@@ -167,7 +168,9 @@ type tableHeader struct {
 }
 
 func (h *tableHeader) CreateRenderer() fyne.WidgetRenderer {
-	return &drawing{owner: h, draw: h.draw, minSize: fixedSize(leastIDWidth+6*leastScoreCell, 40)}
+	return &drawing{owner: h, draw: h.draw, minSize: func() fyne.Size {
+		return fyne.NewSize(leastIDWidth+float32(min(len(h.table.categories), 6))*leastScoreCell, 40)
+	}}
 }
 
 func (h *tableHeader) Cursor() desktop.Cursor { return desktop.PointerCursor }
@@ -229,26 +232,39 @@ func (r *tableRow) CreateRenderer() fyne.WidgetRenderer {
 func (r *tableRow) draw(size fyne.Size) []fyne.CanvasObject {
 	id, cells := r.table.columns(size)
 	var objects []fyne.CanvasObject
-	if r.Flagged {
+	if r.Flagged || r.Reviewed {
 		id.width -= flagSide
-		flag := area{id.x + min(gridText.width(r.ID)+5, id.width), (size.Height - flagSide) / 2, flagSide, flagSide}
+	}
+	switch flag := (area{id.x + min(gridText.width(r.ID)+5, id.width), (size.Height - flagSide) / 2, flagSide, flagSide}); {
+	case r.Reviewed:
+		objects = flag.tick(theme.Color(theme.Accent))
+	case r.Flagged:
 		objects = append(objects, flag.fill(theme.Color(theme.Evidence), flagSide/2),
 			flag.writeWhole("!", Style{Size: 11, Color: theme.Ink, Bold: true, Align: fyne.TextAlignCenter}))
 	}
 	objects = append(objects, id.write(r.ID, gridText))
-	quiet := Caption.Aligned(fyne.TextAlignCenter)
-	if len(r.Predictions) != len(cells) {
-		rest := area{id.x + id.width, 0, size.Width - id.x - id.width, size.Height}
-		return append(objects, rest.write(r.Note, quiet))
+	if len(cells) > 0 && len(r.Answers) != len(cells) {
+		rest := area{cells[0].x, 0, size.Width - cells[0].x, size.Height}
+		return append(objects, rest.write(r.Note, Caption.Aligned(fyne.TextAlignCenter)))
 	}
-	for i, p := range r.Predictions {
-		style := quiet
-		if p.Label {
-			style.Color, style.Bold = theme.OnAccent, true
-			pill := cells[i].inset(max((cells[i].width-46)/2, 2), 4)
-			objects = append(objects, pill.fill(theme.Color(theme.Accent), pill.height/2))
-		}
-		objects = append(objects, cells[i].write(Percent(p.Score), style))
+	for i, cell := range cells {
+		objects = append(objects, drawAnswer(r.Answers[i], cell)...)
 	}
 	return objects
+}
+
+// drawAnswer writes a decision as a word, and the model's answer as its score.
+func drawAnswer(a Answer, cell area) (objects []fyne.CanvasObject) {
+	text, style := "–", Caption.Aligned(fyne.TextAlignCenter)
+	if a.Decided {
+		text, style.Color, style.Bold = a.word(), theme.Ink, true
+	} else if a.Scored {
+		text = Percent(a.Score)
+	}
+	if a.Yes {
+		style.Color, style.Bold = theme.OnAccent, true
+		pill := cell.inset(max((cell.width-46)/2, 2), 4)
+		objects = append(objects, pill.fill(theme.Color(theme.Accent), pill.height/2))
+	}
+	return append(objects, cell.write(text, style))
 }

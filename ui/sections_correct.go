@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,46 +15,6 @@ import (
 	"radlabel/ui/internal/theme"
 	"radlabel/ui/internal/widgets"
 )
-
-// sectionChanges tracks the changes to a project's sectioner and corrections.
-type sectionChanges struct {
-	saved chan struct{} // closed once all so far are saved; nil before the first
-	count int           // of those that have been
-}
-
-// waiter returns what a job calls to wait for the changes so far.
-func (c *sectionChanges) waiter() func() {
-	saved := c.saved
-	return func() {
-		if saved != nil {
-			<-saved
-		}
-	}
-}
-
-// changeSections saves a change after those before it, even if the window is closing, and then shows it.
-func (w *window) changeSections(save func(*engine.Project) error, onFailed func()) {
-	p, wait, saved := w.project, w.project.sections.waiter(), make(chan struct{})
-	p.sections.saved = saved
-	p.jobs.start(func(context.Context) func() {
-		defer close(saved)
-		wait()
-		err := save(p.Project)
-		info, infoErr := p.Info()
-		return func() {
-			if p.sections.count++; infoErr == nil {
-				p.info.Sections = info.Sections
-			}
-			if !slices.Contains(p.info.Sections, p.filter.Section) {
-				p.filter.Section = ""
-			}
-			if w.showError(err); err != nil && onFailed != nil {
-				onFailed()
-			}
-			w.update()
-		}
-	})
-}
 
 // correctable is a report whose sentences can be moved to other sections.
 type correctable struct {
