@@ -33,7 +33,7 @@ func (m *motion) accelerate(gradient float32) float32 {
 }
 
 // descend moves the points down the gradient of t-SNE's divergence.
-func (j *job) descend(rows []row, links [][]link) []Point {
+func (j *job) descend(rows []row, links [][]link) {
 	j.points = make([]Point, len(rows))
 	for i := range rows {
 		j.points[i] = Point{rows[i][0] * startSpread, rows[i][1] * startSpread}
@@ -45,7 +45,6 @@ func (j *job) descend(rows []row, links [][]link) []Point {
 		j.points[i].Y += startSpread * float32(j.random.NormFloat64())
 	}
 	j.settle(links, lateExaggeration(len(rows)), lateSteps, 1)
-	return j.points
 }
 
 func (j *job) settle(links [][]link, exaggeration float32, steps int, until float64) {
@@ -66,9 +65,13 @@ func (j *job) settle(links [][]link, exaggeration float32, steps int, until floa
 				for _, b := range t.bodiesOf(t.leaves[leaf]) {
 					var sum float32
 					pushes[b.id], sum = push(b.Point, sources)
-					pulls[b.id] = pull(b.Point, links[b.id], points)
 					sums[leaf] += float64(sum) - 1 // Each point has met itself.
 				}
+			}
+		})
+		j.each(len(points), 512, j.done, func(from, to int) {
+			for i := from; i < to; i++ {
+				pulls[i] = pull(points[i], links[i], points)
 			}
 		})
 		var total float64

@@ -98,19 +98,16 @@ func (e *Embedder) Add(ctx context.Context, reports []report.Report) error {
 // different calls cannot be compared.
 func (e *Embedder) Vectors() []float32 { return vectorsOf(e.sketches) }
 
-// pooled projects the chosen head's vector, or the sum of all of them.
+// pooled projects the chosen head's vector, or all of them end to end.
 func (e *Embedder) pooled(readings []model.Reading) *vector {
-	sum := make([]float32, len(readings[0].Vector))
-	for head, r := range readings {
-		if e.focus < 0 || head == e.focus {
-			for k, x := range r.Vector {
-				sum[k] += x
-			}
-		}
+	if e.focus >= 0 {
+		readings = readings[e.focus:][:1]
 	}
 	var v vector
-	for k, x := range sum {
-		v.addAxis(hiddenAxes, k, x)
+	for head, r := range readings {
+		for k, x := range r.Vector {
+			v.addAxis(hiddenAxes, head*len(r.Vector)+k, x)
+		}
 	}
 	v.normalise()
 	return &v
@@ -118,10 +115,7 @@ func (e *Embedder) pooled(readings []model.Reading) *vector {
 
 // attended returns each affirmed term that the encoder was given, with the attention on its word pieces.
 func (e *Embedder) attended(mentions []terms.Mention, tokens []tokenize.Token, readings []model.Reading) []attended {
-	// A category's map also heeds what the other heads see, or a disease that is not of that category would be lost.
-	const othersShare = 0.1
 	var words []attended
-	var byHead [][]float32
 	places := map[int32]int{}
 	next := 0
 	for _, m := range mentions {
@@ -132,17 +126,22 @@ func (e *Embedder) attended(mentions []terms.Mention, tokens []tokenize.Token, r
 			at, ok := places[m.Term]
 			if !ok {
 				at, places[m.Term] = len(words), len(words)
-				words, byHead = append(words, attended{term: m.Term}), append(byHead, make([]float32, len(readings)))
+				words = append(words, attended{term: m.Term})
 			}
-			for head, r := range readings {
-				byHead[at][head] += r.Attention[next]
-			}
-		}
-	}
-	for i, shares := range byHead {
-		if words[i].attention = slices.Max(shares); e.focus >= 0 {
-			words[i].attention = shares[e.focus] + othersShare*words[i].attention
+			words[at].attention += e.attention(readings, next)
 		}
 	}
 	return slices.Clone(words)
+}
+
+// attention adds up what the heads give to a token. A category's map heeds the
+// other heads a little, or a disease that is not of that category would be lost.
+func (e *Embedder) attention(readings []model.Reading, token int) (sum float32) {
+	const eachShare = 0.1
+	for head, r := range readings {
+		if sum += eachShare * r.Attention[token]; head == e.focus {
+			sum += r.Attention[token]
+		}
+	}
+	return sum
 }

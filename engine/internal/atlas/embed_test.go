@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"radlabel/engine/internal/corpus"
 	"radlabel/engine/internal/device"
 	"radlabel/engine/internal/model"
 	"radlabel/engine/report"
@@ -111,6 +110,27 @@ func TestAStoppedBatchIsNotAdded(t *testing.T) {
 	}
 }
 
+func TestMapsOfFewOrIdenticalReports(t *testing.T) {
+	for _, n := range []int{0, 1, 2, 1000} {
+		reports := slices.Repeat(reportsOf("A large cyst."), n)
+		points := must(Layout(t.Context(), embed(t, embedder(t, tiny(), ""), reports), Width, 1, nil))
+		places := map[Point]bool{}
+		for _, p := range points {
+			places[p] = true
+		}
+		if len(points) != n || len(places) != n {
+			t.Errorf("%d reports gave %d points in %d places", n, len(points), len(places))
+		}
+		want := 0
+		if n < minCluster {
+			want = -1
+		}
+		if clusters := Clusters(points); !slices.Equal(clusters, slices.Repeat([]int{want}, n)) {
+			t.Errorf("%d reports gave the clusters %v", n, clusters)
+		}
+	}
+}
+
 func TestDiseasesOfOneLabelPartOnTheMap(t *testing.T) {
 	if !device.VectorKernels {
 		t.Skip("the compact model is too slow without GOEXPERIMENT=simd")
@@ -132,52 +152,4 @@ func TestDiseasesOfOneLabelPartOnTheMap(t *testing.T) {
 			t.Fatalf("the clusters are %v", clusters)
 		}
 	}
-}
-
-// BenchmarkLayout maps 130,000 distinct reports. To spare the encoder, each is
-// put together from what it made of a report of the corpus and of up to three single findings.
-func BenchmarkLayout(b *testing.B) {
-	const n = 130_000
-	set := must(corpus.Read(resources.Corpus, "corpus/validation"))
-	var texts []string
-	for _, r := range set.Reports {
-		text, _ := r.Render()
-		texts = append(texts, text)
-	}
-	for _, s := range set.Findings {
-		texts = append(texts, s.Text)
-	}
-	e := embedder(b, compact(), "")
-	embed(b, e, reportsOf(texts...))
-	random := rand.New(rand.NewPCG(1, 1))
-	sketches := make([]sketch, n)
-	for i := range sketches {
-		parts := []sketch{e.sketches[random.IntN(len(set.Reports))]}
-		for range random.IntN(4) {
-			parts = append(parts, e.sketches[len(set.Reports)+random.IntN(len(set.Findings))])
-		}
-		sketches[i] = blend(parts, random)
-	}
-	for b.Loop() {
-		clusters := Clusters(must(Layout(b.Context(), vectorsOf(sketches), Width, 1, nil)))
-		b.ReportMetric(float64(slices.Max(clusters)+1), "clusters")
-	}
-}
-
-// blend shares the attention between the parts by chance, and drops a fifth of their words.
-func blend(parts []sketch, random *rand.Rand) sketch {
-	whole := sketch{pooled: new(vector)}
-	for _, part := range parts {
-		share := (0.1 + random.Float32()) / float32(len(parts))
-		for k, x := range part.pooled {
-			whole.pooled[k] += share * x
-		}
-		for _, w := range part.words {
-			if random.IntN(5) > 0 && !slices.ContainsFunc(whole.words, func(other attended) bool { return other.term == w.term }) {
-				whole.words = append(whole.words, attended{w.term, w.attention * share * float32(random.ExpFloat64())})
-			}
-		}
-	}
-	whole.pooled.normalise()
-	return whole
 }

@@ -51,15 +51,17 @@ type job struct {
 	random *rand.Rand
 	onStep func(done float64, points []Point)
 
-	done   float64
-	points []Point
-	told   time.Time
+	done    float64
+	told    time.Time
+	points  []Point
+	origins []int // of each point, among the caller's vectors
 }
 
 // The shares of the work that are done after each stage.
 const (
 	doneReducing  = 0.03
-	doneSearching = 0.2
+	doneDividing  = 0.08
+	doneSearching = 0.25
 )
 
 func (j *job) run(vectors []float32, width int) []Point {
@@ -67,9 +69,11 @@ func (j *job) run(vectors []float32, width int) []Point {
 	if j.stopped() {
 		return nil
 	}
+	rows, origins, cells := j.divide(rows)
+	j.origins = origins
 	// A neighbourhood must be a small part of a small map.
 	perplexity := min(max(float64(len(rows))/8, 2), 30)
-	neighbours := j.neighbours(rows, min(int(3*perplexity), len(rows)-1))
+	neighbours := j.neighbours(rows, cells, min(int(3*perplexity), len(rows)-1))
 	if j.stopped() {
 		return nil
 	}
@@ -77,7 +81,17 @@ func (j *job) run(vectors []float32, width int) []Point {
 	if j.stopped() {
 		return nil
 	}
-	return j.descend(rows, links)
+	j.descend(rows, links)
+	return j.frame()
+}
+
+// frame returns the points so far, in the order of the caller's vectors.
+func (j *job) frame() []Point {
+	frame := slices.Clone(j.points)
+	for at, p := range j.points {
+		frame[j.origins[at]] = p
+	}
+	return frame
 }
 
 func (j *job) stopped() bool { return j.ctx.Err() != nil }
@@ -87,7 +101,7 @@ const tellEvery = 250 * time.Millisecond
 func (j *job) tell(done float64) {
 	j.done = done
 	if j.onStep != nil && time.Since(j.told) >= tellEvery {
-		j.onStep(done, slices.Clone(j.points))
+		j.onStep(done, j.frame())
 		j.told = time.Now()
 	}
 }

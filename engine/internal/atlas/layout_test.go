@@ -63,8 +63,8 @@ func TestTheSeedAloneDecidesTheMap(t *testing.T) {
 	}
 }
 
-func TestTinyAndIdenticalMaps(t *testing.T) {
-	for _, n := range []int{0, 1, 2, 3, 5, 1000} {
+func TestTinyMaps(t *testing.T) {
+	for _, n := range []int{0, 1, 2, 3, 5, 40} {
 		for name, vectors := range map[string][]float32{
 			"identical": slices.Repeat([]float32{1, 2, 3}, n), "zero": make([]float32, 3*n), "distinct": blobs(n, 1, 3),
 		} {
@@ -78,6 +78,15 @@ func TestTinyAndIdenticalMaps(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestCopiesMakeOneClusterAmongOthers(t *testing.T) {
+	const others, copies = 200, 400
+	vectors := append(blobs(others, 2, 4), slices.Repeat([]float32{9, 9, 9, 9}, copies)...)
+	clusters := Clusters(must(Layout(t.Context(), vectors, 4, 1, nil)))
+	if slices.Contains(clusters[:others], 0) || !slices.Equal(clusters[others:], make([]int, copies)) {
+		t.Errorf("the clusters are %v", clusters)
 	}
 }
 
@@ -126,8 +135,8 @@ func TestStoppingAtAnyStage(t *testing.T) {
 func TestApproximateNeighboursAreNearlyExact(t *testing.T) {
 	const n, k, step = 2 * candidates, 10, 64
 	j := &job{ctx: t.Context(), random: rand.New(rand.NewPCG(1, 0))}
-	rows := j.reduce(blobs(n, 4, 12), 12)
-	found, hits := j.neighbours(rows, k), 0
+	rows, _, cells := j.divide(j.reduce(blobs(n, 4, 12), 12))
+	found, hits := j.neighbours(rows, cells, k), 0
 	for i := 0; i < n; i += step {
 		var exact shortlist
 		exact.reset(k + 1)

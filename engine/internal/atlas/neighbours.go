@@ -27,53 +27,60 @@ const (
 	farthest = math.MaxFloat32
 )
 
-// cell is the rows that are nearest to one centre, side by side in memory.
+// cell is the stretch of the rows that are nearest to one centre.
 type cell struct {
-	ids  []int32
-	rows []row
+	centre   row
+	from, to int
+}
+
+// divide sorts the rows into cells by k-means, and says which row each one was.
+// Neighbours then lie close in memory, which every later stage gains from.
+func (j *job) divide(rows []row) (sorted []row, origins []int, cells []cell) {
+	centres := j.kMeans(rows, (len(rows)-1)/cellSize+1)
+	members := make([][]int, len(centres))
+	for i, c := range j.assign(rows, centres, doneDividing) {
+		members[c] = append(members[c], i)
+	}
+	for c, ids := range members {
+		if len(ids) > 0 {
+			cells = append(cells, cell{centres[c], len(origins), len(origins) + len(ids)})
+			origins = append(origins, ids...)
+		}
+	}
+	sorted = make([]row, len(rows))
+	for at, i := range origins {
+		sorted[at] = rows[i]
+	}
+	return sorted, origins, cells
 }
 
 // neighbours returns about the k nearest rows to each. It is an inverted-file
-// search: k-means divides the rows into cells, and only the nearest cells are read.
-func (j *job) neighbours(rows []row, k int) [][]link {
-	centres := j.kMeans(rows, (len(rows)-1)/cellSize+1)
-	cells := make([]cell, len(centres))
-	var order []int32 // Rows of one cell read the same cells, which then stay in the cache.
-	for i, c := range j.assign(rows, centres, (2*j.done+doneSearching)/3) {
-		cells[c].ids, cells[c].rows = append(cells[c].ids, int32(i)), append(cells[c].rows, rows[i])
-	}
-	for _, c := range cells {
-		order = append(order, c.ids...)
-	}
+// search: only the nearest cells are read.
+func (j *job) neighbours(rows []row, cells []cell, k int) [][]link {
 	found := make([][]link, len(rows))
 	j.each(len(rows), 64, doneSearching, func(from, to int) {
 		var probes, best shortlist
-		for _, i := range order[from:to] {
+		for i := from; i < to; i++ {
 			probes.reset(maxProbes)
-			for c := range centres {
-				if len(cells[c].ids) > 0 {
-					probes.offer(int32(c), distance(&rows[i], &centres[c], probes.bound))
-				}
+			for c := range cells {
+				probes.offer(int32(c), distance(&rows[i], &cells[c].centre, probes.bound))
 			}
 			best.reset(k)
-			search(i, &rows[i], cells, probes.sorted(), &best)
+			search(rows, i, cells, probes.sorted(), &best)
 			found[i] = slices.Clone(best.sorted())
 		}
 	})
 	return found
 }
 
-func search(self int32, query *row, cells []cell, probes []link, best *shortlist) {
+func search(rows []row, query int, cells []cell, probes []link, best *shortlist) {
 	left := candidates
 	for _, probe := range probes {
 		c := &cells[probe.to]
-		for at, id := range c.ids[:min(len(c.ids), left)] {
-			if d := distance(query, &c.rows[at], best.bound); d < best.bound && id != self {
-				best.offer(id, d)
+		for i := c.from; i < c.to && left > 0; i, left = i+1, left-1 {
+			if d := distance(&rows[query], &rows[i], best.bound); d < best.bound && i != query {
+				best.offer(int32(i), d)
 			}
-		}
-		if left -= len(c.ids); left <= 0 {
-			return
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package atlas
 
 import (
+	"hash/maphash"
 	"math"
 	"slices"
 )
@@ -13,12 +14,7 @@ type row [components]float32
 
 // reduce projects the vectors on their principal axes, scaled to a mean square length of about 1.
 func (j *job) reduce(vectors []float32, width int) []row {
-	const (
-		sampleSize = 4096
-		// A nudge this small on two axes turns copies of one report into a patch
-		// of their own, with an area that shows how many they are.
-		nudge = 1e-3
-	)
+	const sampleSize = 4096
 	rows := make([]row, len(vectors)/width)
 	mean, columns := centre(vectors, width, j.random.Perm(len(rows))[:min(len(rows), sampleSize)])
 	axes, variance := j.principalAxes(columns)
@@ -37,11 +33,22 @@ func (j *job) reduce(vectors []float32, width int) []row {
 			}
 		}
 	})
-	for i := range rows {
-		rows[i][0] += nudge * float32(j.random.NormFloat64())
-		rows[i][1] += nudge * float32(j.random.NormFloat64())
-	}
+	spreadCopies(rows)
 	return rows
+}
+
+// spreadCopies sets the copies of a row a hair apart, like a sunflower's seeds. They
+// then make one patch, whose area shows their number. Set at random, they would clump.
+func spreadCopies(rows []row) {
+	const hair, goldenAngle = 1e-4, 2 * math.Pi / (math.Phi * math.Phi)
+	seen, seed := map[uint64]float64{}, maphash.MakeSeed()
+	for i := range rows {
+		key := maphash.Comparable(seed, rows[i])
+		radius, angle := hair*math.Sqrt(seen[key]), goldenAngle*seen[key]
+		rows[i][0] += float32(radius * math.Cos(angle))
+		rows[i][1] += float32(radius * math.Sin(angle))
+		seen[key]++
+	}
 }
 
 // centre returns the sample's mean, and its columns less their means.

@@ -51,13 +51,16 @@ type attended struct {
 // vectorsOf joins each report's words to its pooled vector. Fine-tuning leaves
 // that vector with little but the label, so the words count for more.
 func vectorsOf(sketches []sketch) []float32 {
-	const pooledShare = 0.5
+	const (
+		pooledShare = 0.7
+		flatten     = 0.1 // Attention falls on a word or two; a high root of it lets the others count.
+	)
 	weights := termWeights(sketches)
 	vectors := make([]float32, len(sketches)*Width)
 	for i, s := range sketches {
 		v := (*vector)(vectors[i*Width:])
-		for _, w := range s.words { // Attention falls on a word or two; its fourth root lets their neighbours count.
-			v.addAxis(termAxes, int(w.term), sqrt(sqrt(w.attention))*weights[w.term])
+		for _, w := range s.words {
+			v.addAxis(termAxes, int(w.term), float32(math.Pow(float64(w.attention), flatten))*weights[w.term])
 		}
 		v.normalise()
 		for k, x := range s.pooled {
@@ -69,7 +72,7 @@ func vectorsOf(sketches []sketch) []float32 {
 
 // termWeights favours terms that are rare and that draw attention wherever they occur, as the names of diseases do.
 func termWeights(sketches []sketch) []float32 {
-	const prior = 2 // reports in which a term is taken to have drawn none
+	const prior = 4 // reports in which a term is taken to have drawn none
 	type tally struct{ reports, attention float64 }
 	var tallies []tally
 	for _, s := range sketches {

@@ -74,7 +74,7 @@ func (b *bench) figureVectors(ctx context.Context, pretrained string) ([][]float
 	if err != nil {
 		return nil, err
 	}
-	ours, err := b.mapVectors(ctx, "")
+	ours, err := b.mapVectors(ctx, b.model, "")
 	return append(slices.Concat(before, after, meanWords), ours), err
 }
 

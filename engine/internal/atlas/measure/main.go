@@ -60,7 +60,7 @@ func run(ctx context.Context, args []string) error {
 	case args[0] == "purity" && len(args) > 3:
 		return b.purity(ctx, strings.Split(args[2], ","), args[3:])
 	case args[0] == "vectors" && len(args) <= 3:
-		vectors, err := b.mapVectors(ctx, strings.Join(args[2:], ""))
+		vectors, err := b.mapVectors(ctx, b.model, strings.Join(args[2:], ""))
 		if err != nil {
 			return err
 		}
@@ -125,8 +125,8 @@ func openBench() (*bench, error) {
 	return &bench{device: d, model: m}, err
 }
 
-func (b *bench) mapVectors(ctx context.Context, arrangement string) ([]float32, error) {
-	e, err := atlas.NewEmbedder(b.device, b.model, arrangement)
+func (b *bench) mapVectors(ctx context.Context, m *model.Model, arrangement string) ([]float32, error) {
+	e, err := atlas.NewEmbedder(b.device, m, arrangement)
 	if err != nil {
 		return nil, err
 	}

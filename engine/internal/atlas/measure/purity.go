@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"radlabel/engine/internal/atlas"
+	"radlabel/engine/internal/model"
 )
 
 // purity prints a table with a row for each vector and a column for each pattern.
@@ -31,25 +33,45 @@ func (b *bench) purity(ctx context.Context, categories, patterns []string) error
 		fmt.Println()
 		return nil
 	}
-	e := b.model.Encoders[0]
-	pooled, err := b.pooledVectors(ctx, e, append(b.model.Heads(), meanOf(e))...)
-	if err != nil {
-		return err
-	}
 	for _, arrangement := range append(categories, "") {
-		vectors, err := b.mapVectors(ctx, arrangement)
+		vectors, err := b.mapVectors(ctx, b.model, arrangement)
 		if err != nil {
 			return err
 		}
-		name, head := "pooled", b.model.Index(arrangement)
-		if head < 0 {
-			name, head = "mean token", len(pooled)-1
-		}
-		if err := cmp.Or(row("the map's", arrangement, vectors), row(name, arrangement, pooled[head])); err != nil {
+		if err := row("the map's", arrangement, vectors); err != nil {
 			return err
 		}
 	}
-	return nil
+	e, heads := b.model.Encoders[0], b.model.Heads()
+	pooled, err := b.pooledVectors(ctx, e, append(heads, meanOf(e))...)
+	if err != nil {
+		return err
+	}
+	for _, name := range categories {
+		if err := row("c", name, pooled[b.model.Index(name)]); err != nil {
+			return err
+		}
+	}
+	even, err := b.mapVectors(ctx, &model.Model{Encoders: []model.Encoder{e}, Categories: []model.Category{{Head: meanOf(e)}}}, "")
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		row("every c, joined", "", join(pooled[:len(heads)], len(b.reports))),
+		row("mean token", "", pooled[len(heads)]),
+		row("the map's, with even attention", "", even),
+	)
+}
+
+// join puts each report's vectors end to end.
+func join(byHead [][]float32, reports int) (joined []float32) {
+	for i := range reports {
+		for _, vectors := range byHead {
+			width := len(vectors) / reports
+			joined = append(joined, vectors[i*width:][:width]...)
+		}
+	}
+	return joined
 }
 
 // match says, for each pattern, which reports have it.
