@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"radlabel/engine"
@@ -44,6 +45,7 @@ type reportDetail struct {
 	body          *fyne.Container
 	aside         *notice // stands in for the scores of a report that is excluded, or proposed for that
 	identical     *widget.Check
+	blank         *fyne.Container // in place of the body
 	actions       *fyne.Container
 
 	onToggle func(category string)
@@ -69,7 +71,8 @@ func newReportDetail(w *window, reviewing bool) *reportDetail {
 		widgets.Grow(d.text), widgets.Row(0, widgets.Grow(d.legend), d.identical)))
 	d.body = widgets.Column(theme.Gap, widgets.Grow(widgets.OverFoot(page, d.definition)), d.aside.box, d.grid, d.actions)
 	d.body.Hide()
-	d.box = widgets.AtLeast(330, 0, d.body)
+	d.blank = widgets.Card(0, &fyne.Container{})
+	d.box = widgets.AtLeast(330, 0, container.NewStack(d.blank, d.body))
 	return d
 }
 
@@ -103,7 +106,12 @@ func (d *reportDetail) choose(key engine.Key) {
 func (d *reportDetail) load() work {
 	project, key := d.project, d.key
 	if key == noReport {
-		return func(context.Context) func() { return d.body.Hide }
+		return func(context.Context) func() {
+			return func() {
+				d.body.Hide()
+				d.blank.Show()
+			}
+		}
 	}
 	return func(context.Context) func() {
 		entry, err := readCorrectable(project.Project, key)
@@ -141,6 +149,7 @@ func (d *reportDetail) show(e correctable) {
 	}
 	d.facts.SetText(dotted(facts...))
 	d.body.Show()
+	d.blank.Hide()
 	d.box.Refresh()
 	d.text.SetReport(e.Report)
 	d.markWords()
@@ -220,7 +229,7 @@ func (d *reportDetail) define(c report.Category, shown bool) {
 	if c.Threshold > 0 {
 		d.criteriaTitle.Text = dotted(d.criteriaTitle.Text, "yes from a score of "+widgets.Percent(c.Threshold))
 	}
-	d.criteria.Text = cmp.Or(c.Criteria, "This category has no written criteria.")
+	d.criteria.Text = cmp.Or(c.Criteria, noCriteria)
 	setVisible(d.definition, shown)
 	d.body.Refresh()
 }

@@ -15,6 +15,8 @@ import (
 // abnormal is the category that another can be said to imply.
 const abnormal = "abnormal"
 
+const noCriteria = "This category has no written criteria."
+
 // categories returns all that can be decided: the model's, and then the user's own.
 func (p *openProject) categories() (categories []report.Category) {
 	for _, q := range p.info.Questions {

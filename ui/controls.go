@@ -52,6 +52,11 @@ func scrollingCard(content fyne.CanvasObject) fyne.CanvasObject {
 	return widgets.Grow(widgets.Card(0, container.NewScroll(widgets.Pad(theme.Margin, theme.Margin, content))))
 }
 
+// besideScrollBar scrolls content that would otherwise run under the bar.
+func besideScrollBar(content fyne.CanvasObject) fyne.CanvasObject {
+	return container.NewVScroll(widgets.Row(theme.Gap, widgets.Grow(content), &fyne.Container{}))
+}
+
 // notice is a banner that is hidden while it has nothing to say.
 type notice struct {
 	box    *fyne.Container

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -78,13 +79,12 @@ func newTeachScreen(w *window) screen {
 
 	s.body = widgets.Grow(widgets.Row(theme.Gap, widgets.GrowBy(1, s.list), widgets.GrowBy(4, s.detail.box), widgets.GrowBy(1, s.panel.box)))
 	s.welcome = widgets.Grow(widgets.Centred(520, widgets.Column(theme.Gap*1.5,
-		heading("Teach the model", "Give it a category of your own, such as hydrocephalus, or correct one that it has."),
+		heading("Teach the model", "Add a category of your own, or choose one of the model's to correct."),
 		termRow("1. Define", paragraph("Name the category, and write down what counts.")),
 		termRow("2. Decide", paragraph("Answer yes or no to the reports that RadLabel suggests. Plan on about 200.")),
 		termRow("3. Adopt", paragraph("See how well it has learnt, and label the project with it. The other categories stay as they are.")),
 		widgets.Row(0, primaryButton("Add a category…", s.onNew)))))
 	s.box = widgets.Column(theme.Gap*1.5, toolbar, s.welcome, s.body)
-	s.choose(s.project.taught)
 	return s
 }
 
@@ -104,9 +104,9 @@ func (s *teachScreen) choose(name string) {
 	}
 	s.course, s.project.taught, s.search.Text, s.source = nil, name, "", fromSuggestions
 	s.start(nil, noReport)
+	s.w.Canvas().Unfocus()
 	s.update()
 	s.box.Refresh()
-	s.focus()
 }
 
 func (s *teachScreen) update() {
@@ -132,7 +132,10 @@ func (s *teachScreen) update() {
 		s.listFrom(s.source)
 	}
 	s.refresh()
-	s.course.keepUp(s.source == fromSuggestions && s.atEnd)
+	runOut := s.source == fromSuggestions && s.atEnd
+	if s.course.keepUp(runOut); runOut && s.course.learner.busy {
+		s.say("Choosing more reports…")
+	}
 	s.panel.show()
 }
 
@@ -181,11 +184,16 @@ func (s *teachScreen) find() work {
 			case from == fromSuggestions:
 				keys = slices.DeleteFunc(slices.Clone(s.course.suggested), func(key engine.Key) bool { return !slices.Contains(keys, key) })
 			}
-			s.detail.filter = filter
+			s.detail.filter.Search = cmp.Or(filter.Search, longWords(s.category.Title))
 			s.start(keys, noReport)
 			s.showCount()
 		}
 	}
+}
+
+// longWords returns the words of a title that are worth outlining in a report.
+func longWords(title string) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(title), func(word string) bool { return len(word) < 4 }), " ")
 }
 
 // onSuggested keeps the reports that the user has reached, and puts the new suggestions after them.
@@ -197,6 +205,8 @@ func (s *teachScreen) onSuggested(suggested []engine.Key) {
 	s.relist(append(reached, slices.DeleteFunc(slices.Clone(suggested), func(key engine.Key) bool { return slices.Contains(reached, key) })...))
 	if next := s.following(); s.atEnd && next != noReport {
 		s.goTo(next)
+	} else if s.atEnd {
+		s.say(sources[fromSuggestions].none)
 	}
 	s.showCount()
 }

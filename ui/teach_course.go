@@ -10,7 +10,7 @@ import (
 
 const (
 	relearnEvery = 10 // steps, such as decisions
-	suggestions  = 30 // enough to go on with while the next lesson is learnt
+	suggestions  = 50 // enough to go on with while the next lesson is learnt
 )
 
 // course teaches one category to one model, in the background, as the decisions come.
@@ -85,8 +85,11 @@ func (c *course) tell(ctx context.Context, show func()) {
 func (c *course) round() work {
 	ctx, stop := context.WithCancel(c.ctx)
 	project, o, n := c.s.project, engine.ModelOptions{Model: c.model.card.Path, Device: c.s.w.device}, suggestions+c.s.skipped()
+	isFirst := c.suggested == nil
 	do := map[wish]func(context.Context, engine.ProgressFunc) error{
-		quickLesson:      func(ctx context.Context, progress engine.ProgressFunc) error { return c.learn(ctx, n, progress) },
+		quickLesson: func(ctx context.Context, progress engine.ProgressFunc) error {
+			return c.learn(ctx, n, isFirst, progress)
+		},
 		thoroughEstimate: c.estimate, thoroughLesson: c.learnThoroughly,
 	}[c.next]
 	if c.stop = stop; c.next == quickLesson {
@@ -115,20 +118,21 @@ func (c *course) round() work {
 }
 
 // learn shows each result as it comes, and first what the user is waiting for.
-func (c *course) learn(ctx context.Context, n int, progress engine.ProgressFunc) error {
+func (c *course) learn(ctx context.Context, n int, isFirst bool, progress engine.ProgressFunc) error {
 	lesson, problem := c.teacher.Learn(ctx, progress)
 	if problem != nil && !errors.Is(problem, engine.ErrTooFew) {
 		return problem
 	}
 	c.tell(ctx, func() { c.lesson, c.problem = lesson, problem })
-	suggested, err := c.teacher.Suggest(ctx, lesson, n, progress)
+	if lesson != nil && isFirst { // the model's own first choice takes a while, since it must read the candidates
+		if err := c.suggest(ctx, nil, n, progress); err != nil {
+			return err
+		}
+	}
+	err := c.suggest(ctx, lesson, n, progress)
 	if err != nil {
 		return err
 	}
-	c.tell(ctx, func() {
-		c.suggested = suggested
-		c.s.onSuggested(suggested)
-	})
 	var curve []engine.CurvePoint
 	var doubts []engine.Key
 	if lesson != nil {
@@ -138,6 +142,17 @@ func (c *course) learn(ctx context.Context, n int, progress engine.ProgressFunc)
 		}
 	}
 	c.tell(ctx, func() { c.curve, c.doubts = curve, doubts })
+	return err
+}
+
+func (c *course) suggest(ctx context.Context, lesson *engine.Lesson, n int, progress engine.ProgressFunc) error {
+	suggested, err := c.teacher.Suggest(ctx, lesson, n, progress)
+	if err == nil {
+		c.tell(ctx, func() {
+			c.suggested = suggested
+			c.s.onSuggested(suggested)
+		})
+	}
 	return err
 }
 

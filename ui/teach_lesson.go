@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -21,9 +22,9 @@ type lessonPanel struct {
 	s   *teachScreen
 	box fyne.CanvasObject
 
-	counts, state, heldOut *widgets.Text
-	results, table         *fyne.Container
-	curve, loss            *widgets.Chart
+	counts, state, heldOut, criteria *widgets.Text
+	results, table                   *fyne.Container
+	curve, loss                      *widgets.Chart
 
 	relearn, stop, doubts          *widget.Button
 	adopt, thorough, adoptThorough *widget.Button
@@ -32,7 +33,7 @@ type lessonPanel struct {
 func newLessonPanel(s *teachScreen) *lessonPanel {
 	p := &lessonPanel{
 		s: s, counts: widgets.NewLine("", widgets.Heading), state: widgets.NewParagraph("", widgets.Caption), heldOut: widgets.NewParagraph("", widgets.Caption),
-		table: widgets.Column(2), curve: widgets.NewChart("decisions", "Too few decisions yet"), loss: widgets.NewChart("steps", ""),
+		criteria: paragraph(""), table: widgets.Column(2), curve: widgets.NewChart("decisions", "Not drawn yet"), loss: widgets.NewChart("steps", ""),
 	}
 	ask := func(w wish) func() {
 		return func() {
@@ -48,14 +49,14 @@ func newLessonPanel(s *teachScreen) *lessonPanel {
 	p.results = widgets.Column(theme.Gap, p.table, p.heldOut, p.doubts, titled("Learning curve: AUC, held out", p.curve), titled("Training loss", p.loss))
 	head := widgets.Column(0, p.counts, widgets.AtLeast(0, 38, widgets.Row(theme.Gap, widgets.Grow(p.state), container.NewCenter(p.relearn, p.stop))))
 	p.box = widgets.AtLeast(260, 0, widgets.Card(theme.Gap*1.5, widgets.Column(theme.Gap, head,
-		widgets.Grow(container.NewVScroll(p.results)), p.adoptThorough, widgets.Row(theme.Gap, widgets.Grow(p.adopt), p.thorough))))
+		widgets.Grow(besideScrollBar(widgets.Column(theme.Gap, p.results, titled("What counts", p.criteria)))), p.adoptThorough, widgets.Row(theme.Gap, widgets.Grow(p.adopt), p.thorough))))
 	return p
 }
 
 func (p *lessonPanel) show() {
 	c := p.s.course
 	q, working := p.s.project.question(c.category), c.progress.Stage != ""
-	p.counts.Text = dotted(number(q.Yes)+" yes", number(q.No)+" no")
+	p.counts.Text, p.criteria.Text = dotted(number(q.Yes)+" yes", number(q.No)+" no"), cmp.Or(q.Criteria, noCriteria)
 	switch {
 	case c.model == nil || c.model.err != nil:
 		p.state.Text = "No model is loaded to teach."
@@ -132,6 +133,12 @@ func heldOutNote(l *engine.Lesson) string {
 	return note + " Suggested reports are harder than most."
 }
 
+func (p *lessonPanel) onAdopted() {
+	p.s.course.end()
+	p.s.w.show(reportsTab).(*reportsScreen).detail.highlight(p.s.category.Name)
+	p.s.w.label()
+}
+
 // offer shows old against new once more before anything changes.
 func (p *lessonPanel) offer(lesson *engine.Lesson) {
 	w, project := p.s.w, p.s.project
@@ -150,7 +157,7 @@ func (p *lessonPanel) offer(lesson *engine.Lesson) {
 			card, err := lesson.Save()
 			return func() {
 				if w.showError(err); err == nil {
-					w.useModel(card.Path, w.label)
+					w.useModel(card.Path, p.onAdopted)
 				}
 			}
 		})

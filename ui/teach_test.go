@@ -55,7 +55,9 @@ func TestTeachingACategoryFromItsNameToTheExport(t *testing.T) {
 	u.click("Adopt…")
 	u.sees("stays under Models")
 	u.click("Adopt and label")
-	u.sees("60 reports labelled · model: hydrocephalus-1", "Old New")
+	u.sees("60 reports labelled · model: hydrocephalus-1", "File order")
+	u.click("Teach")
+	u.sees("Old New")
 	after := u.export("after.csv")
 	u.wants("another category's scores", after["mass_score"], before["mass_score"]...)
 	for i, label := range after["hydrocephalus"] {

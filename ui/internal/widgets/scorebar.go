@@ -9,7 +9,7 @@ import (
 	"radlabel/ui/internal/theme"
 )
 
-// ScoreBar shows one category's answer, its score and its threshold, and can be chosen or ticked.
+// ScoreBar shows one category's answer, its score and its threshold, and can be chosen or switched.
 type ScoreBar struct {
 	widget.BaseWidget
 	Category  report.Category
@@ -32,7 +32,7 @@ func NewScoreBar(category report.Category, onTapped, onToggled func(), onHovered
 
 // Tapped implements fyne.Tappable.
 func (b *ScoreBar) Tapped(e *fyne.PointEvent) {
-	if tickBox.inset(-4, -3).holds(e.Position) {
+	if toggle.inset(-4, -3).holds(e.Position) {
 		b.OnToggled()
 		return
 	}
@@ -62,8 +62,8 @@ func (b *ScoreBar) CreateRenderer() fyne.WidgetRenderer {
 	return &drawing{owner: b, draw: b.draw, minSize: fixedSize(98, 62)}
 }
 
-// tickBox is where a click changes the answer.
-var tickBox = area{9, 27, 15, 15}
+// toggle is the switch that changes the answer.
+var toggle = area{8, 28, 23, 14}
 
 func (b *ScoreBar) draw(size fyne.Size) []fyne.CanvasObject {
 	frame := whole(size).fill(theme.Color(theme.Surface), theme.Radius)
@@ -74,14 +74,14 @@ func (b *ScoreBar) draw(size fyne.Size) []fyne.CanvasObject {
 	case b.hovered:
 		frame.FillColor = theme.Color(theme.Hover)
 	}
-	box, style := tickBox.fill(theme.Color(theme.Surface), 3), Caption
-	objects := []fyne.CanvasObject{frame, box, area{9, 6, size.Width - 16, 19}.write(b.Category.Title, Style{Size: 13, Color: theme.Ink, Bold: b.Answer.Yes})}
+	track, knob, style := toggle.fill(theme.Color(theme.Surface), 7), area{toggle.x + 3, toggle.y + 3, 8, 8}.fill(theme.Color(theme.Muted), 4), Caption
 	if b.Answer.Yes {
-		box.FillColor, style = theme.Color(theme.Accent), Style{Size: theme.Small, Color: theme.Accent, Bold: true}
-		objects = append(objects, tickBox.tick(theme.Color(theme.OnAccent))...)
+		track.FillColor, knob.FillColor, style = theme.Color(theme.Accent), theme.Color(theme.OnAccent), Style{Size: theme.Small, Color: theme.Accent, Bold: true}
+		knob.Move(knob.Position().AddXY(toggle.width-toggle.height, 0))
 	}
-	box.StrokeColor, box.StrokeWidth = theme.Color(style.Color), 1
-	objects = append(objects, area{29, 25, size.Width - 32, 19}.write(b.caption(), style),
+	track.StrokeColor, track.StrokeWidth = theme.Color(style.Color), 1
+	objects := []fyne.CanvasObject{frame, track, knob, area{9, 6, size.Width - 16, 19}.write(b.Category.Title, Style{Size: 13, Color: theme.Ink, Bold: b.Answer.Yes})}
+	objects = append(objects, area{35, 25, size.Width - 36, 19}.write(b.caption(), style),
 		area{size.Width - 17, 43, 12, 14}.write(b.Key, Style{Size: 11, Color: theme.Muted, Align: fyne.TextAlignCenter}))
 	if !b.Answer.Scored {
 		return objects
@@ -93,7 +93,7 @@ func (b *ScoreBar) draw(size fyne.Size) []fyne.CanvasObject {
 
 func (b *ScoreBar) caption() string {
 	switch a := b.Answer; {
-	case a.Decided && b.Size().Width > 112:
+	case a.Decided && b.Size().Width > 118:
 		return a.word() + ", decided"
 	case a.Decided:
 		return a.word()
