@@ -13,6 +13,7 @@ env -u XDG_CONFIG_HOME -u RADLABEL_MODELS HOME="$home" LANG=en_GB.UTF-8 FYNE_THE
 app=$!
 trap 'kill $app && wait $app || true; rm -rf "$home"' EXIT
 window=$(timeout 60 xdotool search --sync --onlyvisible --name RadLabel)
+xdotool windowfocus "$window"
 
 # settle waits until the window has been still for three seconds, with no Pause or Stop button at its foot.
 settle() {
@@ -32,6 +33,11 @@ click() {
 	settle
 }
 
+press() {
+	xdotool key --delay 300 "$@"
+	settle
+}
+
 shoot() { import -window "$window" -strip "docs/images/$1.png"; }
 
 settle
@@ -40,11 +46,29 @@ shoot open
 click 1245 638 # Label
 click 460 122  # the first report's score for Mass
 shoot reports
-click 1285 30 # Export…
+click 1295 30 # Export…
 shoot export
-click 70 240 # Models
+click 70 280 # Models
 shoot models
-click 70 160  # Sections
+click 70 200  # Sections
 click 395 97  # Rules
 click 900 465 # the last sentence
 shoot sections
+
+click 70 120 # Reports
+press Return Return Return
+shoot review
+press ctrl+z ctrl+z ctrl+z
+click 70 160  # Teach
+click 410 30  # New…
+xdotool type Tumour
+press Tab
+xdotool type 'A neoplasm, benign or malignant, that is there now. Not a cyst or an abscess, nor a tumour that has been wholly removed.'
+press Tab space
+shoot teach-new
+press Tab space
+click 1260 30  # the list's source
+click 1260 105 # All reports
+xdotool type --delay 200 ynnnnnynnnynnnynnnynnnnnnnnnnnnnnynnnnnnnnnnnnnnnynnnnnnnynn
+press Home Down Down Down Down Down Down
+shoot teach
