@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 
 	"radlabel/engine/internal/device"
 	"radlabel/engine/internal/model"
@@ -71,8 +72,8 @@ func (e *Embedder) Close() {
 	e.runner.Close()
 }
 
-// Add reads more reports, of which it uses Text and Unread. A few hundred at a
-// time keep the device busy. After an error, none of them has been added.
+// Add reads more reports, of which it uses Text, Sections and Unread. A few
+// hundred at a time keep the device busy. After an error, none of them has been added.
 func (e *Embedder) Add(ctx context.Context, reports []report.Report) error {
 	const atOnce = 1024 // bounds what is held of the encoder's output
 	var added []sketch
@@ -86,7 +87,7 @@ func (e *Embedder) Add(ctx context.Context, reports []report.Report) error {
 			return err
 		}
 		for i, r := range batch {
-			added = append(added, sketch{e.pooled(readings[i]), e.attended(e.reader.Mentions(r.Text), tokens[i], readings[i])})
+			added = append(added, sketch{e.pooled(readings[i]), e.attended(r, tokens[i], readings[i])})
 		}
 	}
 	e.sketches = append(e.sketches, added...)
@@ -113,35 +114,52 @@ func (e *Embedder) pooled(readings []model.Reading) *vector {
 	return &v
 }
 
-// attended returns each affirmed term that the encoder was given, with the attention on its word pieces.
-func (e *Embedder) attended(mentions []terms.Mention, tokens []tokenize.Token, readings []model.Reading) []attended {
+// attended returns each term that the report affirms and the encoder was given, with the attention on it.
+func (e *Embedder) attended(r report.Report, tokens []tokenize.Token, readings []model.Reading) []attended {
+	// Sectioners slip, so a word that draws this share of any head's attention counts wherever it stands.
+	const striking = 0.2
 	var words []attended
 	places := map[int32]int{}
-	next := 0
-	for _, m := range mentions {
-		for ; next < len(tokens) && tokens[next].Start < m.End; next++ {
-			if tokens[next].End <= m.Start {
-				continue
-			}
-			at, ok := places[m.Term]
-			if !ok {
-				at, places[m.Term] = len(words), len(words)
-				words = append(words, attended{term: m.Term})
-			}
-			words[at].attention += e.attention(readings, next)
+	for _, m := range e.reader.Mentions(r.Text) {
+		from := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > m.Start })
+		to := sort.Search(len(tokens), func(i int) bool { return tokens[i].Start >= m.End })
+		attention, most := e.attention(readings, from, to)
+		if from == to || most < striking && isAside(r.Sections, m.Start) {
+			continue
 		}
+		at, ok := places[m.Term]
+		if !ok {
+			at, places[m.Term] = len(words), len(words)
+			words = append(words, attended{term: m.Term})
+		}
+		words[at].attention += attention
 	}
 	return slices.Clone(words)
 }
 
-// attention adds up what the heads give to a token. A category's map heeds the
-// other heads a little, or a disease that is not of that category would be lost.
-func (e *Embedder) attention(readings []model.Reading, token int) (sum float32) {
+// attention returns what the heads give to a stretch of tokens, and the most that any one gives.
+// A category's map heeds the other heads a little, or a disease that is not of that category would be lost.
+func (e *Embedder) attention(readings []model.Reading, from, to int) (total, most float32) {
 	const eachShare = 0.1
 	for head, r := range readings {
-		if sum += eachShare * r.Attention[token]; head == e.focus {
-			sum += r.Attention[token]
+		var share float32
+		for _, a := range r.Attention[from:to] {
+			share += a
+		}
+		total, most = total+eachShare*share, max(most, share)
+		if head == e.focus {
+			total += share
 		}
 	}
-	return sum
+	return total, most
+}
+
+// isAside says whether a place in a report lies in a section that does not tell what was seen.
+func isAside(sections []report.Section, at int) bool {
+	for _, s := range sections {
+		if s.Start <= at && at < s.End {
+			return slices.Contains([]string{"demographics", "history", "comparison", "technique", "recommendation", "signoff"}, s.Name)
+		}
+	}
+	return false
 }

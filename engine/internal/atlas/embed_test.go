@@ -11,6 +11,8 @@ import (
 
 	"radlabel/engine/internal/device"
 	"radlabel/engine/internal/model"
+	"radlabel/engine/internal/terms"
+	"radlabel/engine/internal/tokenize"
 	"radlabel/engine/report"
 	"radlabel/resources"
 )
@@ -76,6 +78,19 @@ func TestDeniedAndUnreadWordsAreLeftOut(t *testing.T) {
 	e := embedder(t, tiny(), "")
 	embed(t, e, []report.Report{{Text: "Cyst. No infarct. Cysts. Signed Smith", Unread: []report.Span{{Start: 25, End: 37}}}})
 	if words := e.sketches[0].words; len(words) != 1 || words[0].term != e.reader.Mentions("cyst")[0].Term {
+		t.Errorf("the words are %v", words)
+	}
+}
+
+func TestAWordOfTheHistoryCountsOnlyIfItIsStriking(t *testing.T) {
+	r := report.Report{Text: "Tumour, cyst. Infarct.", Sections: []report.Section{{Span: report.Span{End: 13}, Name: "history"}}}
+	e := &Embedder{reader: terms.NewReader()}
+	var tokens []tokenize.Token
+	for _, m := range e.reader.Mentions(r.Text) {
+		tokens = append(tokens, tokenize.Token{Span: m.Span})
+	}
+	words := e.attended(r, tokens, []model.Reading{{Attention: []float32{0.01, 0.98, 0.01}}})
+	if len(words) != 2 || words[0].term != 1 || words[1].term != 2 {
 		t.Errorf("the words are %v", words)
 	}
 }

@@ -25,8 +25,9 @@ func (b *bench) figure(ctx context.Context, pretrained string, out io.Writer) er
 	var texts []string
 	for _, r := range set.Reports {
 		e := train.FromCorpus(r, []string{corpus.Abnormal})
-		b.reports, texts, abnormal = append(b.reports, e.Report), append(texts, e.Text), append(abnormal, e.Labels[corpus.Abnormal])
+		texts, abnormal = append(texts, e.Text), append(abnormal, e.Labels[corpus.Abnormal])
 	}
+	b.load(texts)
 	vectors, err := b.figureVectors(ctx, pretrained)
 	if err != nil {
 		return err

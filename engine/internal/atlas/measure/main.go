@@ -22,10 +22,6 @@ import (
 	"strings"
 
 	"radlabel/engine/internal/atlas"
-	"radlabel/engine/internal/device"
-	"radlabel/engine/internal/model"
-	"radlabel/engine/report"
-	"radlabel/resources"
 )
 
 const seed = 1
@@ -53,9 +49,11 @@ func run(ctx context.Context, args []string) error {
 	if args[0] == "figure" {
 		return b.figure(ctx, args[1], os.Stdout)
 	}
-	if b.reports, err = readReports(args[1]); err != nil {
+	texts, err := readTexts(args[1])
+	if err != nil {
 		return err
 	}
+	b.load(texts)
 	switch {
 	case args[0] == "purity" && len(args) > 3:
 		return b.purity(ctx, strings.Split(args[2], ","), args[3:])
@@ -85,7 +83,7 @@ func layout(ctx context.Context, in io.Reader, out io.Writer) error {
 	return binary.Write(out, binary.LittleEndian, points)
 }
 
-func readReports(path string) ([]report.Report, error) {
+func readTexts(path string) ([]string, error) {
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -98,76 +96,9 @@ func readReports(path string) ([]report.Report, error) {
 		return nil, fmt.Errorf("%s has no reports in a column named text", path)
 	}
 	column := slices.Index(rows[0], "text")
-	var reports []report.Report
+	var texts []string
 	for _, row := range rows[1:] {
-		reports = append(reports, report.Report{Text: row[column]})
+		texts = append(texts, row[column])
 	}
-	return reports, nil
-}
-
-// bench is the built-in model on the processor, and the reports to map.
-type bench struct {
-	device  *device.Device
-	model   *model.Model
-	reports []report.Report
-}
-
-func openBench() (*bench, error) {
-	file, err := resources.Models.ReadFile("models/compact.radmodel")
-	if err != nil {
-		return nil, err
-	}
-	m, err := model.Read(bytes.NewReader(file), int64(len(file)))
-	if err != nil {
-		return nil, err
-	}
-	d, err := device.Processor(false)
-	return &bench{device: d, model: m}, err
-}
-
-func (b *bench) mapVectors(ctx context.Context, m *model.Model, arrangement string) ([]float32, error) {
-	e, err := atlas.NewEmbedder(b.device, m, arrangement)
-	if err != nil {
-		return nil, err
-	}
-	defer e.Close()
-	if err := e.Add(ctx, b.reports); err != nil {
-		return nil, err
-	}
-	return e.Vectors(), nil
-}
-
-// pooledVectors returns, for each head, the reports' vectors end to end.
-func (b *bench) pooledVectors(ctx context.Context, e model.Encoder, heads ...model.Head) ([][]float32, error) {
-	splitter, err := model.NewSplitter(e)
-	if err != nil {
-		return nil, err
-	}
-	defer splitter.Close()
-	runner, err := model.NewRunner(b.device, e, heads)
-	if err != nil {
-		return nil, err
-	}
-	defer runner.Close()
-	windows := make([][]model.Window, len(b.reports))
-	for i, r := range b.reports {
-		_, windows[i] = splitter.Split(r)
-	}
-	readings, err := runner.Read(ctx, windows)
-	vectors := make([][]float32, len(heads))
-	for _, byHead := range readings {
-		for head, r := range byHead {
-			vectors[head] = append(vectors[head], r.Vector...)
-		}
-	}
-	return vectors, err
-}
-
-// meanOf is a head that takes the mean of an encoder's last layer.
-func meanOf(e model.Encoder) model.Head {
-	return model.Head{Layer: e.Size.Layers, Pooling: model.PoolMean}
-}
-
-func (b *bench) layout(ctx context.Context, vectors []float32) ([]atlas.Point, error) {
-	return atlas.Layout(ctx, vectors, len(vectors)/len(b.reports), seed, nil)
+	return texts, nil
 }

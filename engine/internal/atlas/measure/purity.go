@@ -21,6 +21,11 @@ func (b *bench) purity(ctx context.Context, categories, patterns []string) error
 		return err
 	}
 	fmt.Printf("| vector | arranged by | %s |\n|---|---|%s\n", strings.Join(patterns, " | "), strings.Repeat("---|", len(patterns)))
+	fmt.Print("| reports that name it | |")
+	for _, members := range matches {
+		fmt.Printf(" %d |", len(slices.DeleteFunc(slices.Clone(members), func(is bool) bool { return !is })))
+	}
+	fmt.Println()
 	row := func(name, arrangement string, vectors []float32) error {
 		points, err := b.layout(ctx, vectors)
 		if err != nil {
