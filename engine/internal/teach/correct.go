@@ -16,39 +16,117 @@ const (
 	slots     = 32 // tokens in a row
 	favoured  = 24 // of them, those that drew most attention
 
-	correctEpochs = 8
-	correctRate   = 3e-5
-	maxSteps      = 300
+	correctEpochs      = 8
+	minSteps, maxSteps = 60, 300
+
+	gentleRate = 3e-5 // barely moves a head
+	boldRate   = 1e-3 // can change what it means
 )
 
-// correct goes on training a head that has learnt its category already, gently, so that it keeps what it knows.
+// studied is an example, and what the starting head makes of it.
+type studied struct {
+	states *model.States
+	ranked []int // tokens, most attended first
+	right  bool
+}
+
+// correction goes on training a head that knows its category already.
+type correction struct {
+	*Teacher
+	studied map[int]studied // by example's index
+}
+
+// correct is bold only if the head's mistakes have a pattern. Fitting a few stray ones breaks more answers than it mends.
 func (t *Teacher) correct(ctx context.Context, examples []example, states []*model.States, progress meter) (fitted, error) {
-	trainer, err := train.NewHeadTrainer(t.device, t.start, train.Recipe{HeadRate: correctRate, Clip: 1})
+	readings, err := t.scorer.read(ctx, t.start, states)
+	if err != nil {
+		return fitted{}, err
+	}
+	c, mistakes := correction{t, map[int]studied{}}, 0
+	for i, e := range examples {
+		logits := readings[i].attention
+		ranked := ordered(len(logits), func(a, b int) int { return cmp.Compare(logits[b], logits[a]) })
+		if c.studied[e.index] = (studied{states[i], ranked, t.agrees(readings[i], e)}); !c.studied[e.index].right {
+			mistakes++
+		}
+	}
+	rate := gentleRate
+	if convincing(mistakes, 0) {
+		mended, broken, err := c.tryBold(ctx, examples, progress.part(0, 0.8))
+		if err != nil {
+			return fitted{}, err
+		}
+		if convincing(mended, broken) {
+			rate = boldRate
+		}
+	}
+	return c.train(ctx, examples, rate, progress.part(0.8, 1))
+}
+
+func (t *Teacher) agrees(r reading, e example) bool {
+	return (r.score() >= t.category.Threshold) == e.Yes
+}
+
+// convincing is McNemar's test, at two standard deviations.
+func convincing(mended, broken int) bool {
+	return mended > broken && float64(mended-broken) >= 2*math.Sqrt(float64(mended+broken))
+}
+
+// tryBold counts the answers that the bold rate changes, each by a head that did not learn from it.
+func (c correction) tryBold(ctx context.Context, examples []example, progress meter) (mended, broken int, err error) {
+	for fold := range folds {
+		learnt, tested := apart(examples, func(e example) bool { return e.fold == fold })
+		if fewest(learnt) == 0 || len(tested) == 0 {
+			continue
+		}
+		f, err := c.train(ctx, learnt, boldRate, progress.part(float64(fold)/folds, float64(fold+1)/folds))
+		if err != nil {
+			return 0, 0, err
+		}
+		states := make([]*model.States, len(tested))
+		for i, e := range tested {
+			states[i] = c.studied[e.index].states
+		}
+		readings, err := c.scorer.read(ctx, f.head, states)
+		if err != nil {
+			return 0, 0, err
+		}
+		for i, e := range tested {
+			switch was, is := c.studied[e.index].right, c.agrees(readings[i], e); {
+			case is && !was:
+				mended++
+			case was && !is:
+				broken++
+			}
+		}
+	}
+	return mended, broken, nil
+}
+
+// train fills half of each batch with either answer, since corrections are often all of one kind.
+func (c correction) train(ctx context.Context, examples []example, rate float64, progress meter) (fitted, error) {
+	trainer, err := train.NewHeadTrainer(c.device, c.start, train.Recipe{HeadRate: rate, Clip: 1})
 	if err != nil {
 		return fitted{}, err
 	}
 	defer trainer.Close()
-	logits, err := t.scorer.attention(ctx, t.start, states)
-	if err != nil {
-		return fitted{}, err
-	}
-	ranked := make([][]int, len(examples))
-	for i, l := range logits {
-		ranked[i] = ordered(len(l), func(a, b int) int { return cmp.Compare(l[b], l[a]) })
-	}
-	steps := min((correctEpochs*len(examples)-1)/batchRows+1, maxSteps)
+	steps := min(max(correctEpochs*len(examples)/batchRows, minSteps), maxSteps)
 	f := fitted{epochs: max(steps*batchRows/len(examples), 1)}
-	random, hidden := rand.New(rand.NewPCG(seed, 1)), t.encoder.Size.Hidden
-	order := random.Perm(len(examples))
+	random, hidden := rand.New(rand.NewPCG(seed, 1)), c.encoder.Size.Hidden
+	byAnswer := map[bool][]example{}
+	for _, i := range random.Perm(len(examples)) {
+		byAnswer[examples[i].Yes] = append(byAnswer[examples[i].Yes], examples[i])
+	}
 	for step := range steps {
 		b := train.HeadBatch{
 			States: make([]float32, batchRows*slots*hidden), Positions: make([]int32, batchRows*slots),
 			Member: slices.Repeat([]float32{model.Hidden}, batchRows*slots), Targets: make([]float32, batchRows),
 		}
 		for row := range batchRows {
-			i := order[(step*batchRows+row)%len(order)]
-			b.Targets[row] = float32(examples[i].target())
-			fillRow(b, row, states[i], ranked[i], random)
+			side := byAnswer[row%2 == 0]
+			e := side[(step*batchRows+row)/2%len(side)]
+			b.Targets[row] = float32(e.target())
+			fillRow(b, row, c.studied[e.index].states, c.studied[e.index].ranked, random)
 		}
 		loss, err := trainer.Step(b, 1-float64(step)/float64(steps))
 		if err = cmp.Or(ctx.Err(), err); err != nil {

@@ -17,10 +17,10 @@ const (
 	probeSteps = 50
 	probeRate  = 0.12
 	momentum   = 0.8
-	decay      = 0.03 // of w, in whitened space
+	decay      = 0.05 // of w, in whitened space
 
 	// lean is added to the bias, because a new report's wording is less familiar than that of the yeses learnt from.
-	lean = 0.5
+	lean = 1
 
 	// linearRange divides the attention's logits before the network's tanh, and multiplies them after, so that it hardly bends them.
 	linearRange = 32

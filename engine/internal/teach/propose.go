@@ -34,11 +34,14 @@ func (t *Teacher) Propose(ctx context.Context, l *Lesson, pool []Candidate, n in
 	if err != nil {
 		return nil, err
 	}
-	threshold := t.category.Threshold
+	boundary := math.Log(t.category.Threshold / (1 - t.category.Threshold))
+	if t.fresh {
+		boundary += lean
+	}
 	var toLearn, toTest []*option
 	for i, o := range options {
 		o.reading = readings[i]
-		if o.logit -= math.Log(threshold / (1 - threshold)); foldOf(reports[i]) == 0 {
+		if o.logit -= boundary; foldOf(reports[i]) == 0 {
 			toTest = append(toTest, o)
 		} else {
 			toLearn = append(toLearn, o)
@@ -59,7 +62,7 @@ func (t *Teacher) Propose(ctx context.Context, l *Lesson, pool []Candidate, n in
 // scarce is the share of the decisions below which yeses are sought out.
 const scarce = 0.25
 
-// instructive picks up to n options near the threshold, each unlike those before it.
+// instructive picks up to n options near the boundary, each unlike those before it.
 // While yeses are scarce, every other one is the likeliest yes instead.
 func (l *Lesson) instructive(options []*option, n int) (chosen []*option) {
 	standardise(options)

@@ -121,8 +121,9 @@ func (s *scorer) attention(ctx context.Context, h model.Head, reports []*model.S
 
 // reading is what a head makes of a report.
 type reading struct {
-	logit  float64 // with the head's slope and offset
-	vector []float32
+	logit     float64 // with the head's slope and offset
+	vector    []float32
+	attention []float32 // logits, by token
 }
 
 func (r reading) score() float64 { return model.Sigmoid(r.logit) }
@@ -137,7 +138,7 @@ func (s *scorer) read(ctx context.Context, h model.Head, reports []*model.States
 		vectors, first := make([]float32, vectorsAtOnce*s.hidden), chunk*vectorsAtOnce
 		part := readings[first:min(first+vectorsAtOnce, len(reports))]
 		for i := range part {
-			part[i].vector = vectors[i*s.hidden:][:s.hidden]
+			part[i].vector, part[i].attention = vectors[i*s.hidden:][:s.hidden], logits[first+i]
 			for token, share := range softmax(logits[first+i]) {
 				if share > 1e-6 {
 					reports[first+i].Add(part[i].vector, token, share)

@@ -104,7 +104,7 @@ type Lesson struct {
 	decided map[uint64]bool // by wordsOf
 }
 
-// Untaught returns the lesson of no decisions. With it, Propose can choose the first corrections to a category.
+// Untaught returns the lesson of no decisions. It scores as the starting head does.
 func (t *Teacher) Untaught() *Lesson {
 	return &Lesson{Model: t.modelOf(t.start, model.Training{Data: t.data}), quick: t.start}
 }

@@ -22,6 +22,7 @@ func (t *Teacher) job(head model.Head, learnt []example) (job train.Job, lengths
 		return job, nil, err
 	}
 	recipe.Seed, recipe.Tokens, recipe.Calibrate = seed, thoroughTokens, false
+	recipe.EncoderRate, recipe.HeadRate = recipe.EncoderRate/3, gentleRate // Both have learnt already.
 	encoder := t.encoder.Cut(head.Layer)
 	m := &model.Model{Name: t.name, Encoders: []model.Encoder{encoder}, Categories: []model.Category{{Category: t.category, Head: head}}}
 	job = train.Job{Device: t.device, Model: m, Recipe: recipe}
@@ -48,7 +49,7 @@ func (t *Teacher) Estimate(ctx context.Context, decisions []Decision) (time.Dura
 	for _, n := range lengths {
 		total += n
 	}
-	trial := slices.Clone(lengths[:min(len(lengths), 8)])
+	trial := slices.Clone(lengths[:min(len(lengths), job.Recipe.Batch)])
 	for i := range trial {
 		trial[i] = min(trial[i], t.encoder.Window)
 	}

@@ -20,7 +20,7 @@ const (
 	hydrocephalus = "engine/testdata/hydrocephalus.tsv"
 )
 
-// readFolder returns a folder's reports, each with its right answer for a category.
+// readFolder returns a folder's reports, each with its right answer for a category, or for any of several joined by "+".
 func readFolder(dir, category string) ([]teach.Decision, error) {
 	set, err := corpus.Read(os.DirFS(dir), ".")
 	if err != nil {
@@ -36,6 +36,7 @@ func readFolder(dir, category string) ([]teach.Decision, error) {
 			return nil, err
 		}
 	}
+	tags := strings.Split(category, "+")
 	answers, counts := make([]teach.Decision, len(set.Reports)), map[string]int{}
 	for i, r := range set.Reports {
 		counts[r.Voice]++
@@ -43,7 +44,7 @@ func readFolder(dir, category string) ([]teach.Decision, error) {
 		d.Key = int64(i)
 		d.Text, _ = r.Render()
 		_, d.Unread = sectioner.Split(d.Text, section.SVM)
-		d.Yes = slices.ContainsFunc(r.Sentences, func(s corpus.Sentence) bool { return s.Shows(category) }) ||
+		d.Yes = slices.ContainsFunc(r.Sentences, func(s corpus.Sentence) bool { return slices.ContainsFunc(tags, s.Shows) }) ||
 			strings.Contains(string(listed), fmt.Sprintf("\n%s/%s\t%d\t", filepath.Base(dir), r.Voice, counts[r.Voice]))
 	}
 	return answers, nil
@@ -61,11 +62,14 @@ type test struct {
 	answers []teach.Decision
 }
 
-// readTask reads the reports for a new category. For tuning it leaves the sealed and unseen ones unread.
-func readTask(category string, tuning bool) (t task, err error) {
+// readTask reads the reports for a category. One that is built in is taught from the validation reports, which
+// the model was not trained on. For tuning it leaves the sealed and unseen ones unread.
+func readTask(category string, builtIn, tuning bool) (t task, err error) {
 	dirs := []string{chestDir + "/pool", chestDir + "/unseen"}
 	if category == "hydrocephalus" {
 		dirs = []string{corpusDir + "/train", corpusDir + "/validation", corpusDir + "/sealed"}
+	} else if builtIn {
+		dirs = []string{corpusDir + "/validation", corpusDir + "/sealed"}
 	}
 	if tuning {
 		dirs = dirs[:len(dirs)-1]
@@ -79,7 +83,7 @@ func readTask(category string, tuning bool) (t task, err error) {
 	}
 	t.category, t.site, t.tests = category, t.tests[0].answers, t.tests[1:]
 	if cut := 2 * len(t.site) / 3; len(t.tests) == 0 {
-		t.site, t.tests = t.site[:cut], []test{{"last third of pool", t.site[cut:]}}
+		t.site, t.tests = t.site[:cut], []test{{"last third", t.site[cut:]}}
 	}
 	return t, nil
 }
@@ -100,8 +104,19 @@ func where(decisions []teach.Decision, keep func(teach.Decision) bool) []teach.D
 	return slices.DeleteFunc(slices.Clone(decisions), func(d teach.Decision) bool { return !keep(d) })
 }
 
+func first(n int, decisions []teach.Decision) []teach.Decision {
+	return decisions[:min(n, len(decisions))]
+}
+
 func shuffled(decisions []teach.Decision, seed int) []teach.Decision {
 	decisions = slices.Clone(decisions)
 	rand.New(rand.NewPCG(uint64(seed), 0)).Shuffle(len(decisions), func(i, j int) { decisions[i], decisions[j] = decisions[j], decisions[i] })
 	return decisions
+}
+
+// mixed returns a budget of decisions, up to a quarter of them yes.
+func (t task) mixed(seed int) []teach.Decision {
+	order := shuffled(t.site, seed)
+	yes, no := where(order, func(d teach.Decision) bool { return d.Yes }), where(order, func(d teach.Decision) bool { return !d.Yes })
+	return shuffled(append(first(budget/4, yes), no...)[:budget], seed)
 }

@@ -1,7 +1,7 @@
 // Command simulate plays a person who teaches RadLabel from reports with known
 // answers, and prints the tables of docs/teaching.md. Run it from the repository's root.
 //
-//	simulate [-seeds 5] [-tuning] [order|correct|doubts|time] [CATEGORY...]
+//	simulate [-seeds 5] [-tuning] [order|correct|doubts|time|thorough] [CATEGORY...]
 package main
 
 import (
@@ -51,15 +51,18 @@ func (s *simulation) run(ctx context.Context, args []string) error {
 	if len(args) == 0 {
 		args = []string{"order"}
 	}
-	experiment := map[string]func(context.Context, string) error{"order": s.order, "correct": s.correct, "doubts": s.doubts, "time": s.time}[args[0]]
+	experiment := map[string]func(context.Context, string) error{
+		"order": s.order, "correct": s.correct, "doubts": s.doubts, "time": s.time, "thorough": s.thorough,
+	}[args[0]]
 	if experiment == nil {
-		return fmt.Errorf("there is no experiment %q: choose order, correct, doubts or time", args[0])
+		return fmt.Errorf("there is no experiment %q: choose order, correct, doubts, time or thorough", args[0])
 	}
 	categories := args[1:]
 	if len(categories) == 0 && args[0] == "correct" {
 		for _, c := range s.base.Categories {
 			categories = append(categories, c.Name)
 		}
+		categories = append(categories, "damage=damage+acute_stroke", "abnormal=vascular")
 	} else if len(categories) == 0 {
 		categories = []string{"cardiomegaly", "effusion", "pneumothorax", "hydrocephalus"}
 	}
@@ -72,13 +75,17 @@ func (s *simulation) run(ctx context.Context, args []string) error {
 	return nil
 }
 
-// begin returns a new category's reports and a teacher for it.
+// begin returns a category's reports and a teacher for it.
 func (s *simulation) begin(category string) (task, *teach.Teacher, error) {
-	t, err := readTask(category, s.tuning)
+	t, err := readTask(category, s.base.Index(category) >= 0, s.tuning)
 	if err != nil {
 		return t, nil, err
 	}
-	teacher, err := teach.New(s.device, s.base, report.Category{Name: category}, "")
+	from := ""
+	if s.base.Index(category) >= 0 {
+		from = category
+	}
+	teacher, err := teach.New(s.device, s.base, report.Category{Name: category}, from)
 	return t, teacher, err
 }
 
@@ -88,21 +95,6 @@ func score(ctx context.Context, teacher *teach.Teacher, l *teach.Lesson, answers
 	cases := make([]metrics.Case, len(scores))
 	for i, score := range scores {
 		cases[i] = metrics.Case{Score: score, Label: score >= l.Model.Categories[0].Threshold, Truth: answers[i].Yes}
-	}
-	return cases, err
-}
-
-// label tests a model of one category as the labeller would run it.
-func (s *simulation) label(ctx context.Context, m *model.Model, answers []teach.Decision) ([]metrics.Case, error) {
-	predictor, err := model.NewPredictor(s.device, m)
-	if err != nil {
-		return nil, err
-	}
-	defer predictor.Close()
-	predictions, err := predictor.Predict(ctx, reportsOf(answers))
-	cases := make([]metrics.Case, len(predictions))
-	for i, p := range predictions {
-		cases[i] = metrics.Case{Score: p[0].Score, Label: p[0].Label, Truth: answers[i].Yes}
 	}
 	return cases, err
 }

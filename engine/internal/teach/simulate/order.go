@@ -25,15 +25,11 @@ func (s *simulation) order(ctx context.Context, category string) error {
 		return err
 	}
 	defer teacher.Close()
-	texts := make([]string, len(t.site))
-	for i, d := range t.site {
-		texts[i] = d.Text
-	}
-	index := terms.NewIndex(texts)
 	for _, name := range []string{"proposed", "random"} {
 		var f figures
 		for seed := 1; seed <= s.seeds; seed++ {
-			p := person{task: t, teacher: teacher, index: index, seed: seed, random: name == "random"}
+			p := newPerson(t, teacher, seed)
+			p.random = name == "random"
 			if err := p.teach(ctx, &f); err != nil {
 				return err
 			}
@@ -54,15 +50,21 @@ type person struct {
 
 	decisions []teach.Decision
 	decided   map[int64]bool
-	likeness  []float32 // by report, its greatest to a yes
+	likeness  [][]float32 // by yes, then by report
+}
+
+func newPerson(t task, teacher *teach.Teacher, seed int) *person {
+	texts := make([]string, len(t.site))
+	for i, d := range t.site {
+		texts[i] = d.Text
+	}
+	return &person{task: t, teacher: teacher, index: terms.NewIndex(texts), seed: seed, decided: map[int64]bool{}}
 }
 
 func (p *person) decide(d teach.Decision) {
 	p.decisions, p.decided[d.Key] = append(p.decisions, d), true
 	if d.Yes {
-		for i, cosine := range p.index.Similar(int(d.Key), nil) {
-			p.likeness[i] = max(p.likeness[i], cosine)
-		}
+		p.likeness = append(p.likeness, p.index.Similar(int(d.Key), []string{p.category}))
 	}
 }
 
@@ -70,28 +72,33 @@ func (p *person) undecided(reports []teach.Decision) []teach.Decision {
 	return where(reports, func(d teach.Decision) bool { return !p.decided[d.Key] })
 }
 
-func (p *person) hits(seed int) []teach.Decision {
-	return where(p.undecided(shuffled(p.site, seed)), func(d teach.Decision) bool { return mentions(d, p.category) })
+// lists are the undecided reports from which the app draws its pool: those that
+// affirm the category's name, those most like the last yeses, and random ones.
+func (p *person) lists() [][]teach.Decision {
+	const named, alike, random, lastYeses = 300, 400, 1300, 8
+	open := p.undecided(shuffled(p.site, p.seed))
+	likeness := make([]float32, len(p.site))
+	for _, cosines := range p.likeness[max(len(p.likeness)-lastYeses, 0):] {
+		for i, cosine := range cosines {
+			likeness[i] = max(likeness[i], cosine)
+		}
+	}
+	hits := where(open, func(d teach.Decision) bool { return p.index.Affirms(int(d.Key), p.category) })
+	similar := where(open, func(d teach.Decision) bool { return likeness[d.Key] > 0 })
+	slices.SortStableFunc(similar, func(a, b teach.Decision) int { return cmp.Compare(likeness[b.Key], likeness[a.Key]) })
+	return [][]teach.Decision{first(named, hits), first(alike, similar), first(random, open)}
 }
 
-// search takes two hits for the category's name and one other report, by turns, until there are enough to learn from.
+// search takes from each list by turns, as the app does before its first lesson.
 func (p *person) search() {
-	p.decided, p.likeness = map[int64]bool{}, make([]float32, len(p.site))
 	for n := 0; n < budget && (n < 2*relearn || n%relearn != 0 || !teach.Enough(p.decisions)); n++ {
-		from := p.hits(p.seed)
-		if n%3 == 2 || len(from) == 0 {
-			from = p.undecided(shuffled(p.site, -p.seed))
-		}
-		p.decide(from[0])
+		lists := p.lists()
+		p.decide(slices.Concat(lists[n%len(lists):]...)[0])
 	}
 }
 
-// pool is about 2,000 reports: random ones, hits for the name, and those whose words are most like a yes's.
 func (p *person) pool() (pool []teach.Candidate) {
-	first := func(n int, reports []teach.Decision) []teach.Decision { return reports[:min(n, len(reports))] }
-	alike := p.undecided(p.site)
-	slices.SortStableFunc(alike, func(a, b teach.Decision) int { return cmp.Compare(p.likeness[b.Key], p.likeness[a.Key]) })
-	for _, d := range slices.Concat(p.undecided(first(1400, shuffled(p.site, 0))), first(300, p.hits(0)), first(300, alike)) {
+	for _, d := range slices.Concat(p.lists()...) {
 		pool = append(pool, teach.Candidate{Key: d.Key, Report: d.Report})
 	}
 	return pool
@@ -99,7 +106,7 @@ func (p *person) pool() (pool []teach.Candidate) {
 
 func (p *person) decideMore(ctx context.Context, l *teach.Lesson) error {
 	if p.random {
-		for _, d := range p.undecided(shuffled(p.site, -p.seed))[:relearn] {
+		for _, d := range p.undecided(shuffled(p.site, p.seed))[:relearn] {
 			p.decide(d)
 		}
 		return nil
