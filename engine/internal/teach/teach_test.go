@@ -3,11 +3,13 @@ package teach
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -97,15 +99,95 @@ func TestALessonScoresAsTheLabellerDoesAndMovesNoOtherCategory(t *testing.T) {
 	}
 }
 
-func TestThoroughHasAnEncoderOfItsOwn(t *testing.T) {
-	teacher, base := tinyTeacher(t, "")
+func TestTheSameDecisionsGiveTheSameLesson(t *testing.T) {
+	for _, from := range []string{"", "mass"} {
+		teacher, _ := tinyTeacher(t, from)
+		cold := must(teacher.Learn(t.Context(), toyDecisions(60), rising(t)))
+		if warm := must(teacher.Learn(t.Context(), toyDecisions(60), rising(t))); !reflect.DeepEqual(cold, warm) {
+			t.Errorf("from %q: the lessons differ", from)
+		}
+	}
+}
+
+// rising returns a meter that must go from 0 to 1, and never back.
+func rising(t *testing.T) func(float64) {
+	t.Helper()
+	last := 0.0
+	t.Cleanup(func() {
+		if last != 1 {
+			t.Errorf("progress ended at %v", last)
+		}
+	})
+	return func(done float64) {
+		if done < last-1e-9 {
+			t.Errorf("progress fell from %v to %v", last, done)
+		}
+		last = done
+	}
+}
+
+func TestHeldOutAnswersAreNotLearntFrom(t *testing.T) {
+	teacher, _ := tinyTeacher(t, "")
 	decisions := toyDecisions(60)
-	if must(teacher.Estimate(t.Context(), decisions)) <= 0 {
-		t.Error("the estimate is no time at all")
+	before := must(teacher.Learn(t.Context(), decisions, nil))
+	for i, d := range decisions {
+		decisions[i].Yes = d.Yes != HeldOut(d)
 	}
-	l := must(teacher.Thorough(t.Context(), decisions, nil))
-	if joined := base.With(l.Model); len(joined.Encoders) != 2 {
-		t.Errorf("there are %d encoders", len(joined.Encoders))
+	after := must(teacher.Learn(t.Context(), decisions, nil))
+	if len(after.HeldOut) == 0 || !reflect.DeepEqual(before.quick, after.quick) {
+		t.Errorf("turning over %d held-out answers changed the head", len(after.HeldOut))
 	}
-	t.Log(must(teacher.Curve(t.Context(), decisions)), must(teacher.Doubts(t.Context(), decisions)), must(teacher.Propose(t.Context(), l, []Candidate{{1, decisions[0].Report}, {2, report.Report{}}}, 5, nil)))
+}
+
+func TestTooFewOfOneAnswerAreRefused(t *testing.T) {
+	teacher, _ := tinyTeacher(t, "")
+	for _, decisions := range [][]Decision{nil, toyDecisions(5), slices.DeleteFunc(toyDecisions(60), func(d Decision) bool { return d.Yes })} {
+		_, learn := teacher.Learn(t.Context(), decisions, nil)
+		_, estimate := teacher.Estimate(t.Context(), decisions)
+		_, thorough := teacher.Thorough(t.Context(), decisions, nil)
+		if Enough(decisions) || !errors.Is(learn, ErrTooFew) || !errors.Is(estimate, ErrTooFew) || !errors.Is(thorough, ErrTooFew) {
+			t.Errorf("%d decisions gave %v, %v and %v", len(decisions), learn, estimate, thorough)
+		}
+	}
+}
+
+func TestBlankReportsGiveScoresThatAreNumbers(t *testing.T) {
+	teacher, _ := tinyTeacher(t, "")
+	decisions := toyDecisions(40)
+	for i := range decisions {
+		decisions[i].Unread = []report.Span{{End: len(decisions[i].Text)}}
+	}
+	for _, s := range must(teacher.Learn(t.Context(), decisions, nil)).HeldOut {
+		if math.IsNaN(s.Score) {
+			t.Fatalf("report %d has no score", s.Key)
+		}
+	}
+}
+
+func TestLearningCanBeCancelledAndStartedAgain(t *testing.T) {
+	for _, from := range []string{"", "mass"} {
+		teacher, _ := tinyTeacher(t, from)
+		for _, learn := range []func(context.Context, []Decision, func(float64)) (*Lesson, error){teacher.Learn, teacher.Thorough} {
+			ctx, cancel := context.WithCancel(t.Context())
+			_, err := learn(ctx, toyDecisions(40), func(done float64) {
+				if done > 0.2 {
+					cancel()
+				}
+			})
+			if cancel(); !errors.Is(err, context.Canceled) {
+				t.Errorf("from %q: got %v", from, err)
+			}
+		}
+		must(teacher.Learn(t.Context(), toyDecisions(40), nil))
+	}
+}
+
+func TestAFullCacheChangesNoLesson(t *testing.T) {
+	roomy, _ := tinyTeacher(t, "")
+	tight, _ := tinyTeacher(t, "")
+	tight.cache.limit = 4096
+	want, got := must(roomy.Learn(t.Context(), toyDecisions(90), nil)), must(tight.Learn(t.Context(), toyDecisions(90), nil))
+	if !reflect.DeepEqual(want.HeldOut, got.HeldOut) || tight.cache.size > tight.cache.limit || roomy.cache.size <= tight.cache.limit {
+		t.Errorf("with %d bytes of %d cached, the scores are %v, not %v", tight.cache.size, roomy.cache.size, got.HeldOut, want.HeldOut)
+	}
 }

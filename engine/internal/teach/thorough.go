@@ -32,6 +32,9 @@ func (t *Teacher) job(head model.Head, learnt []example) (job train.Job, lengths
 			lengths = append(lengths, len(tokens)+2)
 		}
 	}
+	if len(lengths) < 2*MinEach {
+		return job, nil, ErrTooFew
+	}
 	return job, lengths, nil
 }
 
