@@ -107,7 +107,7 @@ func (s *step) save(ctx context.Context) error {
 }
 
 // decide gives every report with text the answers that follow from the first one's verdict, as one step.
-// It returns how many took them.
+// A lasso passes over those that are set aside. It returns how many took the answers.
 func (p *Project) decide(source string, keys []Key, answer func(verdict, []report.Category) (answers, error)) (n int, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -124,7 +124,7 @@ func (p *Project) decide(source string, keys []Key, answer func(verdict, []repor
 		if err != nil {
 			return 0, err
 		}
-		if p.index.listings[place].Text != 0 && !seen[key] {
+		if l := p.index.listings[place]; l.Text != 0 && !seen[key] && (source != SourceLasso || !p.verdict(l).setAside()) {
 			seen[key] = true
 			n += zeroOrOne(s.add(key, a))
 		}

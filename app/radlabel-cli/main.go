@@ -17,6 +17,7 @@ import (
 type verbs struct {
 	Label    labelVerb    `cmd:"" help:"Label the reports of a spreadsheet."`
 	Sections sectionsVerb `cmd:"" help:"Split the reports of a spreadsheet into sections."`
+	Map      mapVerb      `cmd:"" help:"Place the reports of a spreadsheet on a map, and find its clusters."`
 	Train    trainVerb    `cmd:"" help:"Train a model on the labels in a spreadsheet."`
 	Compare  compareVerb  `cmd:"" help:"Train and score the four architectures on the labels in a spreadsheet."`
 	Model    modelVerb    `cmd:"" help:"List, fetch, import, export and set up models."`
