@@ -20,9 +20,9 @@ type MapOptions struct {
 
 // Map shows reports on a plane, where those that say alike things lie close together.
 type Map struct {
-	Model    string // by name
-	Category string // as in MapOptions
-	Points   []MapPoint
+	Model    string     // by name
+	Category string     // as in MapOptions
+	Points   []MapPoint // in the order of their keys
 	Clusters [][]string // the distinctive words of each, best first; the largest cluster comes first
 }
 

@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"errors"
+	"image"
+	"image/png"
 	"io"
 	"path/filepath"
 	"strconv"
@@ -99,4 +101,17 @@ func writeMap(to io.Writer, rows []mappedRow, places []atlas.Point, clusters []i
 		}
 	}
 	return out.Flush()
+}
+
+// SavePicture writes a picture of the project, such as its map, as a PNG file. If it fails, any older file is left whole.
+func (p *Project) SavePicture(path string, picture image.Image) error {
+	draft, err := createOutput(path, []string{p.path})
+	if err != nil {
+		return err
+	}
+	defer draft.Discard()
+	if err = png.Encode(draft, picture); err == nil {
+		err = draft.Commit()
+	}
+	return fileError("write", path, err)
 }

@@ -29,6 +29,7 @@ type browser struct {
 
 	onLetter  map[rune]func() // the screen's own keys
 	onEnter   func()
+	onShown   func(engine.Key) // may be nil
 	onSimilar func(key engine.Key, id, stress string)
 
 	rows        *rowCache
@@ -46,8 +47,16 @@ type browsing interface{ browsed() *browser }
 
 func (b *browser) browsed() *browser { return b }
 
-// newBrowser shows what needs review, and what has had it, only if it is for reviewing every category.
-func newBrowser(w *window, reviewing bool) *browser {
+// purpose is what a browser is for.
+type purpose int
+
+const (
+	reviewing purpose = iota // every category: it shows what needs review, and what has had it
+	teaching                 // one category
+	selecting                // a group: it shows no scores, and a line of each report
+)
+
+func newBrowser(w *window, use purpose) *browser {
 	b := &browser{
 		w: w, project: w.project, target: noReport, narrowed: newNotice(theme.AccentTint),
 		count: widgets.NewLine("", widgets.Caption), said: widgets.NewParagraph("", widgets.Label),
@@ -55,7 +64,7 @@ func newBrowser(w *window, reviewing bool) *browser {
 	}
 	b.narrowed.button.Importance = widget.MediumImportance
 	b.table = widgets.NewScoreTable(func() int { return len(b.keys) }, func(i int) widgets.ScoreRow { return b.rows.get(b.keys[i]) })
-	b.rows, b.detail = newRowCache(w, b.table, reviewing), newReportDetail(w, reviewing)
+	b.rows, b.detail = newRowCache(w, b.table, use), newReportDetail(w, use)
 	b.table.OnChosen = func(i int) { b.goTo(b.keys[i]) }
 	b.table.OnKey, b.table.OnRune = b.onKey, b.onRune
 	b.table.OnScore, b.table.OnTitle = b.detail.highlight, b.detail.highlight
@@ -153,7 +162,9 @@ func (b *browser) show(key engine.Key) {
 		b.table.ScrollTo(row)
 	}
 	b.say("")
-	b.detail.choose(key)
+	if b.detail.choose(key); b.onShown != nil {
+		b.onShown(key)
+	}
 }
 
 // following returns the report after the target, or noReport.

@@ -21,7 +21,7 @@ func (b *browser) onRune(r rune) {
 	switch r = unicode.ToLower(r); {
 	case b.onLetter[r] != nil:
 		b.onLetter[r]()
-	case r >= '1' && r <= '9' && int(r-'1') < len(b.detail.bars):
+	case r >= '1' && r <= '9' && int(r-'1') < len(b.detail.bars) && b.detail.use != selecting:
 		b.toggle(b.detail.bars[r-'1'].Category.Name)
 	case r == 'x':
 		b.askExclusion(b.project.lastExclusion, nil)

@@ -23,11 +23,11 @@ const noReport engine.Key = -1
 
 // reportDetail shows one report, its scores, and the attention and criteria of the chosen category.
 type reportDetail struct {
-	w         *window
-	project   *openProject
-	box       *fyne.Container
-	loader    repeater
-	reviewing bool // as in newBrowser
+	w       *window
+	project *openProject
+	box     *fyne.Container
+	loader  repeater
+	use     purpose
 
 	key           engine.Key
 	entry         correctable
@@ -52,9 +52,9 @@ type reportDetail struct {
 	onKeep   func()
 }
 
-func newReportDetail(w *window, reviewing bool) *reportDetail {
+func newReportDetail(w *window, use purpose) *reportDetail {
 	d := &reportDetail{
-		w: w, project: w.project, key: noReport, reviewing: reviewing,
+		w: w, project: w.project, key: noReport, use: use,
 		review: widgets.NewTag(widgets.Style{Size: theme.Small, Color: theme.Ink, Bold: true}, theme.Notice),
 		title:  widgets.NewTag(widgets.Heading, ""), facts: widgets.NewLine("", widgets.Caption.Aligned(fyne.TextAlignTrailing)),
 		legend: widgets.NewLine("", widgets.Caption), grid: widgets.Tiles(theme.Gap * 0.75), text: widgets.NewReportText(),
@@ -81,7 +81,7 @@ func (d *reportDetail) setCategories(categories []report.Category) {
 	d.bars, d.grid.Objects, d.category, d.entry = nil, nil, max(indexOf(categories, chosen), 0), correctable{}
 	for i, c := range categories {
 		bar := widgets.NewScoreBar(c, func() { d.highlight(c.Name) }, func() { d.onToggle(c.Name) }, func(inside bool) { d.define(c, inside) })
-		if i < 9 && d.reviewing {
+		if i < 9 && d.use == reviewing {
 			bar.Key = strconv.Itoa(i + 1)
 		}
 		d.bars = append(d.bars, bar)
@@ -118,7 +118,7 @@ func (d *reportDetail) load() work {
 		identical, identicalErr := project.Identical(key)
 		return func() {
 			if d.w.showError(cmp.Or(err, identicalErr)); err == nil {
-				d.identical.Text, d.identical.Hidden = "Also "+number(len(identical)-1)+" identical", len(identical) < 2
+				d.identical.Text, d.identical.Hidden = "Also "+number(len(identical)-1)+" identical", len(identical) < 2 || d.use == selecting
 				d.show(entry)
 			}
 		}
@@ -160,7 +160,7 @@ func (d *reportDetail) show(e correctable) {
 func (d *reportDetail) showState() {
 	e := d.entry
 	d.review.SetText("Needs review: " + strings.Join(e.Review, ", "))
-	setVisible(d.review, d.reviewing && len(e.Review) > 0 && e.Proposed == "")
+	setVisible(d.review, d.use == reviewing && len(e.Review) > 0 && e.Proposed == "")
 	switch {
 	case e.Excluded != "":
 		d.aside.offer("Excluded: "+shortened(e.Excluded, 80)+". Its labels are exported empty.", "Keep it", d.onKeep)
@@ -169,7 +169,7 @@ func (d *reportDetail) showState() {
 	default:
 		d.aside.set("")
 	}
-	setVisible(d.grid, !d.aside.box.Visible())
+	setVisible(d.grid, !d.aside.box.Visible() && d.use != selecting)
 	d.showScores()
 }
 
@@ -280,7 +280,7 @@ func legendOf(e engine.Entry, c report.Category) string {
 	case p.Attention == nil:
 		return "This model does not mark words."
 	case p.Label:
-		return fmt.Sprintf("Amber marks the words behind “%s: yes”. Choose a score to see its words.", c.Title)
+		return fmt.Sprintf("Amber marks the words behind “%s: yes”.", c.Title)
 	}
 	return fmt.Sprintf("Grey marks where the model looked for “%s”. Its answer is no.", c.Title)
 }

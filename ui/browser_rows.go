@@ -18,15 +18,15 @@ type rowCache struct {
 	loader  repeater
 
 	categories []report.Category
-	reviewing  bool // as in newBrowser
+	use        purpose
 	rows       map[engine.Key]widgets.ScoreRow
 	fresh      map[engine.Key]bool // asked for since the last expire
 	wanted     map[engine.Key]bool
 }
 
-func newRowCache(w *window, table *widgets.ScoreTable, reviewing bool) *rowCache {
+func newRowCache(w *window, table *widgets.ScoreTable, use purpose) *rowCache {
 	c := &rowCache{
-		w: w, project: w.project, table: table, reviewing: reviewing,
+		w: w, project: w.project, table: table, use: use,
 		rows: map[engine.Key]widgets.ScoreRow{}, fresh: map[engine.Key]bool{}, wanted: map[engine.Key]bool{},
 	}
 	c.loader = repeater{jobs: c.project.jobs, prepare: c.load}
@@ -69,7 +69,7 @@ func (c *rowCache) load() work {
 
 // scoreRow keeps only what the table shows, since a row stays in memory.
 func (c *rowCache) scoreRow(e engine.Entry) widgets.ScoreRow {
-	row := widgets.ScoreRow{ID: e.ID, Flagged: c.reviewing && len(e.Review) > 0, Reviewed: c.reviewing && e.Reviewed}
+	row := widgets.ScoreRow{ID: e.ID, Flagged: c.use == reviewing && len(e.Review) > 0, Reviewed: c.use == reviewing && e.Reviewed}
 	switch {
 	case e.Text == "":
 		row.Note = "no report text"
@@ -77,7 +77,9 @@ func (c *rowCache) scoreRow(e engine.Entry) widgets.ScoreRow {
 		row.Note = "excluded: " + e.Excluded
 	case e.Proposed != "":
 		row.Note = "exclude? " + e.Proposed
-	case e.Predictions == nil && e.Decisions == nil && c.reviewing:
+	case c.use == selecting:
+		row.Note = gist(e.Report, 90)
+	case e.Predictions == nil && e.Decisions == nil && c.use == reviewing:
 		row.Note = "not labelled yet"
 	default:
 		for _, category := range c.categories {

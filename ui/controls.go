@@ -32,6 +32,16 @@ func setVisible(object fyne.CanvasObject, visible bool) {
 	}
 }
 
+// markChosen raises one of a row of buttons.
+func markChosen(buttons []*widget.Button, chosen int) {
+	for i, button := range buttons {
+		if button.Importance = widget.LowImportance; i == chosen {
+			button.Importance = widget.MediumImportance
+		}
+		button.Refresh()
+	}
+}
+
 // titled sets a small title above some controls.
 func titled(title string, controls ...fyne.CanvasObject) *fyne.Container {
 	return widgets.Column(2, append([]fyne.CanvasObject{widgets.NewLine(title, widgets.Label)}, controls...)...)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
@@ -20,7 +21,7 @@ import (
 const dialogWidth = 480
 
 // showDialog shows content above a row of buttons, each of which closes the dialog before it acts.
-// Enter presses the first button if it is a primary one, and Escape the last.
+// Enter presses the first button if it is a primary one, Escape the last, and Y or N any Yes or No.
 func (w *window) showDialog(title string, content fyne.CanvasObject, buttons ...*widget.Button) {
 	row := widgets.Row(theme.Gap, widgets.Grow(&fyne.Container{}))
 	const surround = 140 // the title, the buttons and the margins
@@ -49,6 +50,11 @@ func (w *window) showDialog(title string, content fyne.CanvasObject, buttons ...
 			}
 		case fyne.KeyEscape:
 			buttons[len(buttons)-1].OnTapped()
+		default:
+			title := map[fyne.KeyName]string{fyne.KeyY: "Yes", fyne.KeyN: "No"}[key]
+			if i := slices.IndexFunc(buttons, func(b *widget.Button) bool { return b.Text == title }); i >= 0 {
+				buttons[i].OnTapped()
+			}
 		}
 	}
 	popUp.Show()

@@ -15,7 +15,9 @@ var keyGuide = [][2]string{
 	{"X, K", "Exclude the report, or keep it after all"},
 	{"I", "Decide identical reports too, or stop doing so"},
 	{"Ctrl+Z, Y", "Undo, redo"},
-	{"M", "List more reports like this one, or like its selected words"},
+	{"M", "Find more reports like this one"},
+	{"U, L", "On the map: untick the report; label the selection"},
+	{"+, -, 0", "On the map: zoom in, zoom out, show it all"},
 	{"Up, Down", "The previous or next report"},
 	{"Home, End", "The first or last report"},
 	{"Left, Right", "Mark the words of the previous or next category"},
@@ -53,6 +55,8 @@ func (w *window) bindKeys() {
 	})
 	bind(control(fyne.KeyF), func() {
 		if s, ok := w.current.screen.(*teachScreen); ok && s.tools.Visible() {
+			c.Focus(s.search)
+		} else if s, ok := w.current.screen.(*mapScreen); ok {
 			c.Focus(s.search)
 		} else if w.project != nil {
 			c.Focus(w.show(reportsTab).(*reportsScreen).search)

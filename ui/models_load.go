@@ -14,6 +14,7 @@ const chosenModelKey = "model"
 type model struct {
 	labeller  *engine.Labeller
 	sectioner *engine.Sectioner
+	options   engine.ModelOptions
 	card      engine.ModelCard
 	err       error
 
@@ -22,7 +23,7 @@ type model struct {
 }
 
 func openModel(ctx context.Context, o engine.ModelOptions) *model {
-	m := &model{}
+	m := &model{options: o}
 	if m.card, m.err = engine.DescribeModel(o.Model); m.err != nil {
 		return m
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"radlabel/engine"
@@ -18,7 +19,7 @@ type openProject struct {
 	run  *run // nil unless it is being labelled
 
 	filter        engine.Filter // as set on the Reports screen
-	taught        string        // the category on the Teach screen
+	taught        string        // the category that was taught or lassoed last
 	lastExclusion string        // the reason that was given last
 
 	saved          chan struct{} // closed once all changes so far are saved; nil before the first
@@ -34,6 +35,11 @@ func (p *openProject) close() error {
 }
 
 func (p *openProject) unlabelled() int { return p.info.Receipt.Reports - p.info.Labelled }
+
+// cellColumns returns the user's columns, but for the reports themselves.
+func (p *openProject) cellColumns() []string {
+	return slices.DeleteFunc(slices.Clone(p.info.Columns), func(name string) bool { return slices.Contains(p.info.TextColumns, name) })
+}
 
 // openProject opens an existing project.
 func (w *window) openProject(path string) {

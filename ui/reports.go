@@ -37,7 +37,7 @@ type reportsScreen struct {
 }
 
 func newReportsScreen(w *window) screen {
-	s := &reportsScreen{browser: newBrowser(w, true)}
+	s := &reportsScreen{browser: newBrowser(w, reviewing)}
 	s.finder = repeater{jobs: s.project.jobs, prepare: s.find}
 	s.table.OnTitle, s.onEnter, s.onSimilar = s.onTitle, s.accept, s.showSimilar
 	s.setActions(primaryButton("Accept", s.accept), widget.NewButton("Exclude…", func() { s.askExclusion(s.project.lastExclusion, nil) }))

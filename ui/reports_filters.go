@@ -92,7 +92,7 @@ func newFilterForm(s *reportsScreen) *filterForm {
 	percent := func(score float64) *dialogEntry { return s.w.newDialogEntry(fmt.Sprintf("%.4g", 100*score)) }
 	f := &filterForm{
 		s: s, categories: info.Categories, low: percent(now.MinScore), high: percent(now.MaxScore), value: s.w.newDialogEntry(now.Value),
-		columns: slices.DeleteFunc(slices.Clone(info.Columns), func(name string) bool { return slices.Contains(info.TextColumns, name) }),
+		columns: s.project.cellColumns(),
 	}
 	f.reason = optionalChoice("Any report", engine.ReviewReasons(), slices.Index(engine.ReviewReasons(), now.Reason))
 	f.category = optionalChoice("Any score", titlesOf(f.categories), indexOf(f.categories, now.ScoreOf))

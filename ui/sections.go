@@ -67,11 +67,8 @@ func (s *sectionsScreen) update() {
 }
 
 func (s *sectionsScreen) turnTo(page int) {
-	for i, tab := range s.tabs {
-		if tab.Importance = widget.LowImportance; i == page {
-			tab.Importance = widget.MediumImportance
-		}
-		tab.Refresh()
+	markChosen(s.tabs, page)
+	for i := range s.pages {
 		setVisible(s.pages[i], i == page)
 	}
 }

@@ -59,7 +59,7 @@ type teachScreen struct {
 }
 
 func newTeachScreen(w *window) screen {
-	s := &teachScreen{browser: newBrowser(w, false)}
+	s := &teachScreen{browser: newBrowser(w, teaching)}
 	s.finder = repeater{jobs: s.project.jobs, prepare: s.find}
 	s.panel = newLessonPanel(s)
 	yes, no := func() { s.answer(s.category.Name, true) }, func() { s.answer(s.category.Name, false) }
@@ -89,6 +89,13 @@ func newTeachScreen(w *window) screen {
 }
 
 func (s *teachScreen) content() fyne.CanvasObject { return s.box }
+
+// enter lists afresh, since other screens make decisions too.
+func (s *teachScreen) enter() {
+	if s.course != nil && s.course.isBehind() {
+		s.finder.request()
+	}
+}
 
 func (s *teachScreen) onNew() { s.w.askCategory(engine.Question{}, nil, s.choose) }
 
@@ -124,7 +131,7 @@ func (s *teachScreen) update() {
 	if q.Name == "" {
 		return
 	}
-	if s.course == nil || s.course.model != m {
+	if s.course == nil || s.course.model != m || s.course.category != q.Name {
 		if s.course != nil {
 			s.course.end()
 		}

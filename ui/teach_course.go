@@ -84,7 +84,7 @@ func (c *course) tell(ctx context.Context, show func()) {
 
 func (c *course) round() work {
 	ctx, stop := context.WithCancel(c.ctx)
-	project, o, n := c.s.project, engine.ModelOptions{Model: c.model.card.Path, Device: c.s.w.device}, suggestions+c.s.skipped()
+	project, o, n := c.s.project, c.model.options, suggestions+c.s.skipped()
 	isFirst := c.suggested == nil
 	do := map[wish]func(context.Context, engine.ProgressFunc) error{
 		quickLesson: func(ctx context.Context, progress engine.ProgressFunc) error {

@@ -78,6 +78,7 @@ type tab struct {
 const (
 	openTab     = "Open"
 	reportsTab  = "Reports"
+	mapTab      = "Map"
 	teachTab    = "Teach"
 	sectionsTab = "Sections"
 	exportTab   = "Export"
@@ -89,6 +90,7 @@ func newTabs() []*tab {
 	return []*tab{
 		{title: openTab, icon: fynetheme.FolderOpenIcon(), build: newOpenScreen, lasting: true},
 		{title: reportsTab, icon: fynetheme.ListIcon(), build: newReportsScreen},
+		{title: mapTab, icon: fynetheme.ColorPaletteIcon(), build: newMapScreen},
 		{title: teachTab, icon: fynetheme.DocumentCreateIcon(), build: newTeachScreen},
 		{title: sectionsTab, icon: fynetheme.DocumentIcon(), build: newSectionsScreen},
 		{title: exportTab, icon: fynetheme.DownloadIcon(), build: newExportScreen},

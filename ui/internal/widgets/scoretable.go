@@ -46,6 +46,8 @@ type ScoreTable struct {
 	sorted     string  // the category whose title is marked
 	idWidth    float32 // that the longest ID seen so far would like
 	header     *tableHeader
+	isTicked   func(row int) bool // nil unless the rows have tick boxes
+	onTicked   func(row int)
 }
 
 // NewScoreTable returns a table of length() rows, each of which comes from row.
@@ -83,6 +85,12 @@ func (t *ScoreTable) SetCategories(categories []report.Category) {
 	t.categories = categories
 	t.header.Refresh()
 	t.Refresh()
+}
+
+// SetTicks gives each row a tick box and its note, in place of scores and their titles.
+func (t *ScoreTable) SetTicks(isTicked func(row int) bool, onTicked func(row int)) {
+	t.isTicked, t.onTicked = isTicked, onTicked
+	t.header.Hide()
 }
 
 // MakeRoomFor widens the first column for an ID, as far as the scores allow. It shows at the next Refresh.
@@ -211,60 +219,4 @@ func drawColumnTitle(title string, cell area) []fyne.CanvasObject {
 	first := cell.write(title[:lines[0].End], style)
 	cell.y += cell.height
 	return []fyne.CanvasObject{first, cell.write(title[lines[1].Start:], style)}
-}
-
-type tableRow struct {
-	widget.BaseWidget
-	ScoreRow
-	table *ScoreTable
-	index int
-}
-
-func (r *tableRow) Tapped(e *fyne.PointEvent) {
-	r.table.Select(r.index)
-	r.table.tapColumn(e.Position.X, r.Size(), r.table.OnScore)
-}
-
-func (r *tableRow) CreateRenderer() fyne.WidgetRenderer {
-	return &drawing{owner: r, draw: r.draw, minSize: fixedSize(leastIDWidth, tableRowHeight)}
-}
-
-func (r *tableRow) draw(size fyne.Size) []fyne.CanvasObject {
-	id, cells := r.table.columns(size)
-	var objects []fyne.CanvasObject
-	if r.Flagged || r.Reviewed {
-		id.width -= flagSide
-	}
-	switch flag := (area{id.x + min(gridText.width(r.ID)+5, id.width), (size.Height - flagSide) / 2, flagSide, flagSide}); {
-	case r.Reviewed:
-		objects = flag.tick(theme.Color(theme.Accent))
-	case r.Flagged:
-		objects = append(objects, flag.fill(theme.Color(theme.Evidence), flagSide/2),
-			flag.writeWhole("!", Style{Size: 11, Color: theme.Ink, Bold: true, Align: fyne.TextAlignCenter}))
-	}
-	objects = append(objects, id.write(r.ID, gridText))
-	if len(cells) > 0 && len(r.Answers) != len(cells) {
-		rest := area{cells[0].x, 0, size.Width - cells[0].x, size.Height}
-		return append(objects, rest.write(r.Note, Caption.Aligned(fyne.TextAlignCenter)))
-	}
-	for i, cell := range cells {
-		objects = append(objects, drawAnswer(r.Answers[i], cell)...)
-	}
-	return objects
-}
-
-// drawAnswer writes a decision as a word, and the model's answer as its score.
-func drawAnswer(a Answer, cell area) (objects []fyne.CanvasObject) {
-	text, style := "–", Caption.Aligned(fyne.TextAlignCenter)
-	if a.Decided {
-		text, style.Color, style.Bold = a.word(), theme.Ink, true
-	} else if a.Scored {
-		text = Percent(a.Score)
-	}
-	if a.Yes {
-		style.Color, style.Bold = theme.OnAccent, true
-		pill := cell.inset(max((cell.width-46)/2, 2), 4)
-		objects = append(objects, pill.fill(theme.Color(theme.Accent), pill.height/2))
-	}
-	return append(objects, cell.write(text, style))
 }
