@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -154,8 +155,8 @@ func TestAnyHistoryCanBeUndoneAndRedoneAfterReopening(t *testing.T) {
 	}
 	noError(t, p.Close())
 	p, _ = reopened(t, p.path)
-	for i := len(states) - 1; i >= 0; i-- {
-		same(t, exportedLines(t, p), states[i])
+	for _, state := range slices.Backward(states) {
+		same(t, exportedLines(t, p), state)
 		_, err := p.Undo()
 		noError(t, err)
 	}

@@ -2,12 +2,14 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"radlabel/engine/internal/metrics"
 )
 
 // DistinctiveWords returns up to n words that set some reports apart from the rest of the project, best first.
-// Words that a report denies do not count.
+// Words that a report denies do not count, and a word must be in a fifth of their texts: or a mass of
+// normal reports would be named after the few among them that are not.
 func (p *Project) DistinctiveWords(ctx context.Context, keys []Key, n int) ([]string, error) {
 	texts, err := p.textsOf(keys)
 	if err != nil {
@@ -25,7 +27,14 @@ func (p *Project) DistinctiveWords(ctx context.Context, keys []Key, n int) ([]st
 	for i, id := range texts.ids {
 		members[i] = x.places[id]
 	}
-	return x.Distinctive(members, n), nil
+	words := slices.DeleteFunc(x.Distinctive(members, 3*n), func(word string) bool {
+		having := 0
+		for _, text := range members {
+			having += zeroOrOne(x.Affirms(text, word))
+		}
+		return 5*having < len(members)
+	})
+	return words[:min(n, len(words))], nil
 }
 
 // LabelGroup gives reports a lasso label, as one step, and returns how many now have that answer. It passes

@@ -9,11 +9,17 @@ cd "$(dirname "$0")/.."
 home=/tmp/demo
 mkdir "$home"
 mkdir -p "$home/Documents" docs/images
-env -u XDG_CONFIG_HOME -u RADLABEL_MODELS HOME="$home" LANG=en_GB.UTF-8 FYNE_THEME=light FYNE_SCALE=1 bin/radlabel --device cpu &
-app=$!
-trap 'kill $app && wait $app || true; rm -rf "$home"' EXIT
-window=$(timeout 60 xdotool search --sync --onlyvisible --name RadLabel)
-xdotool windowfocus "$window"
+trap 'stop; rm -rf "$home"' EXIT
+
+start() {
+	env -u XDG_CONFIG_HOME -u RADLABEL_MODELS HOME="$home" LANG=en_GB.UTF-8 FYNE_THEME=light FYNE_SCALE=1 bin/radlabel --device cpu "$@" &
+	app=$!
+	window=$(timeout 60 xdotool search --sync --onlyvisible --name RadLabel)
+	xdotool windowfocus "$window"
+	settle
+}
+
+stop() { kill $app && wait $app || true; }
 
 # settle waits until the window has been still for three seconds, with no Pause or Stop button at its foot.
 settle() {
@@ -40,7 +46,7 @@ press() {
 
 shoot() { import -window "$window" -strip "docs/images/$1.png"; }
 
-settle
+start
 click 835 400 # Try the sample
 shoot open
 click 1245 638 # Label
@@ -48,9 +54,9 @@ click 460 122  # the first report's score for Mass
 shoot reports
 click 1295 30 # Export…
 shoot export
-click 70 280 # Models
+click 70 320 # Models
 shoot models
-click 70 200  # Sections
+click 70 240  # Sections
 click 395 97  # Rules
 click 900 465 # the last sentence
 shoot sections
@@ -59,7 +65,7 @@ click 70 120 # Reports
 press Return Return Return
 shoot review
 press ctrl+z ctrl+z ctrl+z
-click 70 160  # Teach
+click 70 200  # Teach
 click 410 30  # New…
 xdotool type Tumour
 press Tab
@@ -72,3 +78,28 @@ click 1260 105 # All reports
 xdotool type --delay 200 ynnnnnynnnynnnynnnynnnnnnnnnnnnnnynnnnnnnnnnnnnnnynnnnnnnynn
 press Home Down Down Down Down Down Down
 shoot teach
+stop
+
+# The map needs more reports than the sample has: every third of the corpus.
+reports="$home/Documents/Head imaging.csv"
+awk 'BEGIN { printf "Accession,Report" }
+	$0 == "==" { if (++n % 3 == 0) printf "%s\nA%d,\"", (n > 3 ? "\"" : ""), 410000 + n; next }
+	n >= 3 && n % 3 == 0 && /\|/ { text = substr($0, index($0, "|") + 1); gsub(/"/, "", text); printf "%s%s", (/^\// ? "\n" : " "), text }
+	END { print "\"" }' resources/corpus/train/*.reports.txt resources/corpus/validation/*.reports.txt >"$reports"
+start "$reports"
+click 1245 638 # Label
+click 70 160   # Map
+click 775 30   # Draw…
+press Return
+
+# The command line draws the same map, and so can say where the densest knot of meningiomas lies on the screen.
+bin/radlabel-cli map "$reports" -o "$home/map.csv" --device cpu
+bin/radlabel-cli sections "$reports" -o "$home/texts.jsonl"
+rope=$(tail -n +2 "$home/map.csv" | paste -d , - "$home/texts.jsonl" | awk -F , -f packaging/lasso.awk)
+for held in 0 1; do # the first selects them, and the second is still being drawn in the picture
+	echo "$rope" | while read -r x y; do xdotool mousemove --window "$window" "$x" "$y" sleep 0.1 mousedown 1; done
+	[ $held = 1 ] || xdotool mouseup 1
+	settle
+done
+shoot map
+xdotool mouseup 1

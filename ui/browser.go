@@ -81,7 +81,8 @@ func newBrowser(w *window, use purpose) *browser {
 
 // setActions puts a screen's own buttons under the report, before those that every screen has.
 func (b *browser) setActions(buttons ...fyne.CanvasObject) {
-	b.detail.actions.Objects = append(buttons, widget.NewButton("Similar", b.similar), widgets.Grow(&fyne.Container{}), b.undo, b.redo)
+	buttons = append(buttons, widget.NewButton("Similar", b.similar), widgets.Grow(&fyne.Container{}), b.undo, b.redo)
+	b.detail.actions.Objects = buttons
 }
 
 func (b *browser) focus() { b.w.Canvas().Focus(b.table) }

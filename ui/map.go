@@ -35,7 +35,7 @@ type mapScreen struct {
 	save           *widget.Button
 	about, snippet *widgets.Text
 	peek, welcome  *fyne.Container
-	toolbar        *fyne.Container
+	stage, toolbar *fyne.Container
 }
 
 func newMapScreen(w *window) screen {
@@ -59,8 +59,8 @@ func newMapScreen(w *window) screen {
 		heading("See every report at once", "Reports that describe the same thing gather in a cluster. Draw round a cluster to label it all at once, even with a category that the model does not have."),
 		widgets.Row(0, primaryButton("Draw the map…", s.askDrawing))))
 	s.toolbar = s.newTools()
-	card := widgets.Card(theme.Gap, widgets.Column(theme.Gap/2, s.toolbar,
-		widgets.Grow(widgets.OverFoot(container.NewStack(s.scatter, s.welcome), s.peek)), s.about))
+	s.stage = widgets.OverFoot(container.NewStack(s.scatter, s.welcome), s.peek)
+	card := widgets.Card(theme.Gap, widgets.Column(theme.Gap/2, s.toolbar, widgets.Grow(s.stage), s.about))
 	top := widgets.Row(theme.Gap, widgets.GrowBy(2, s.search), widgets.Grow(widgets.AtLeast(140, 0, s.paint.choice.Select)), widget.NewButton("Draw…", s.askDrawing), s.save)
 	s.box = widgets.Row(theme.Gap*1.5, widgets.GrowBy(3, widgets.Column(theme.Gap, top, widgets.Grow(card))), widgets.Grow(s.panel))
 	s.showMap(nil)
@@ -169,7 +169,7 @@ func clusterNames(m *engine.Map) []plot.Name {
 		if n := len(xs[i]); n > 0 {
 			slices.Sort(xs[i])
 			slices.Sort(ys[i])
-			names[i] = plot.Name{Text: strings.Join(words[:min(len(words), 2)], " "), At: plot.Point{X: xs[i][n/2], Y: ys[i][n/2]}}
+			names[i] = plot.Name{Text: cmp.Or(strings.Join(words[:min(len(words), 2)], ", "), noCommonWords), At: plot.Point{X: xs[i][n/2], Y: ys[i][n/2]}}
 		}
 	}
 	return names
@@ -243,6 +243,7 @@ func (s *mapScreen) readHovered() work {
 			if err == nil && key == s.hovered {
 				s.snippet.SetText(dotted(shortened(entries[0].ID, 30), s.paint.groupOf(key), gist(entries[0].Report, 200)))
 				s.peek.Show()
+				s.stage.Refresh()
 			}
 		}
 	}

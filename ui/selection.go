@@ -17,6 +17,8 @@ import (
 	"radlabel/ui/internal/widgets"
 )
 
+const noCommonWords = "no finding in common"
+
 // mostAlike is how many reports Similar selects.
 const mostAlike = 30
 
@@ -139,6 +141,9 @@ func (s *selection) name() work {
 		words, err := project.DistinctiveWords(ctx, keys, wordsShown)
 		return func() {
 			s.w.showError(err)
+			if len(words) == 0 && len(keys) > 0 {
+				words = []string{noCommonWords}
+			}
 			s.words.SetText(strings.Join(words, ", "))
 		}
 	}

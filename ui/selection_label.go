@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
 	"radlabel/engine"
@@ -86,8 +87,15 @@ func (g *groupLabel) ask(e engine.Entry) {
 		}
 	}
 	page := widgets.Card(theme.Gap, widgets.AtLeast(0, min(g.s.w.Canvas().Size().Height-200, 400), text))
-	about := widgets.NewLine(dotted(fmt.Sprintf("%d of %d", g.read+1, last), e.ID, "keys: Y, N"), widgets.Caption)
+	about := widgets.NewLine(dotted(fmt.Sprintf("%d of %d", g.read+1, last), e.ID, "keys: Y, N, and Space to read on"), widgets.Caption)
 	g.s.w.showForm(g.category.Title+"?", widgets.Column(theme.Gap/2, about, page), nil, widget.NewButton("Yes", answer(true)), widget.NewButton("No", answer(false)))
+	overlay := g.s.w.Canvas().Overlays().Top()
+	others := g.s.w.dialogKeys[overlay]
+	g.s.w.dialogKeys[overlay] = func(key fyne.KeyName) {
+		if others(key); key == fyne.KeySpace {
+			text.TurnPage()
+		}
+	}
 	text.SetReport(e.Report)
 	text.SetHits(engine.Filter{Search: longWords(g.category.Title)}.Hits(e.Text))
 }

@@ -52,6 +52,9 @@ func (c painter) themed(name fyne.ThemeColorName) color.NRGBA {
 
 func (c painter) colour(group int) color.NRGBA {
 	pair := grey
+	if group == 0 && c.Lit != nil {
+		return c.themed(theme.Muted) // to stand out from the faded dots
+	}
 	if steps := len(c.Legend) - 2; group > 0 && c.Ordered {
 		pair = ramp[min((group-1)*(len(ramp)-1)/max(steps, 1), len(ramp)-1)]
 	} else if group > 0 {
@@ -96,9 +99,7 @@ func (c painter) paintDots() {
 		layers[layer][group], shown = append(layers[layer][group], d), shown+1
 	}
 	radius := c.radius(shown)
-	pale := c.colour(0)
-	pale.A = 0x60
-	c.press(c.marker(0, radius*0.8), pale, layers[faded][0]...)
+	c.press(c.marker(0, radius*0.8), c.themed(theme.Rule), layers[faded][0]...)
 	for group, dots := range layers[plain] {
 		c.press(c.marker(group, radius), c.colour(group), dots...)
 	}
@@ -146,12 +147,12 @@ func stampOf(reach int, depth func(x, y float64) float64) (s stamp) {
 }
 
 func (c painter) press(s stamp, ink color.NRGBA, places ...Point) {
-	r, g, b, opacity := uint32(ink.R), uint32(ink.G), uint32(ink.B), uint32(ink.A)+1
+	r, g, b := uint32(ink.R), uint32(ink.G), uint32(ink.B)
 	width, height, pix := uint(c.Rect.Max.X), uint(c.Rect.Max.Y), c.Pix
 	for _, at := range places {
 		for _, part := range s {
 			if x, y := int(at.X)+part.x, int(at.Y)+part.y; uint(x) < width && uint(y) < height {
-				p, share := pix[y*c.Stride+4*x:][:3], part.share*opacity>>8
+				p, share := pix[y*c.Stride+4*x:][:3], part.share
 				p[0] = uint8((r*share + uint32(p[0])*(256-share)) >> 8)
 				p[1] = uint8((g*share + uint32(p[1])*(256-share)) >> 8)
 				p[2] = uint8((b*share + uint32(p[2])*(256-share)) >> 8)

@@ -70,7 +70,7 @@ func (c painter) paintLegend(face font.Face) float32 {
 
 // paintNames writes only as many names as leave the dots to be seen. Zooming in makes room for the rest.
 func (c painter) paintNames(face font.Face) {
-	const mostCovered = 0.09
+	const mostCovered = 0.12
 	margin, height, view := int(4*c.scale), int(17*c.scale), c.projection()
 	backing, room := c.themed(theme.Surface), int(mostCovered*c.size.X*c.size.Y)
 	backing.A = 0xc8

@@ -39,9 +39,9 @@ func (a Answer) word() string {
 // tick draws a tick within a square.
 func (a area) tick(c color.Color) []fyne.CanvasObject {
 	at := func(x, y float32) fyne.Position { return fyne.NewPos(a.x+x*a.width, a.y+y*a.height) }
-	return []fyne.CanvasObject{stroke(at(0.2, 0.52), at(0.42, 0.74), c, 1.8), stroke(at(0.42, 0.74), at(0.8, 0.28), c, 1.8)}
+	return []fyne.CanvasObject{stroke(at(0.2, 0.52), at(0.42, 0.74), c), stroke(at(0.42, 0.74), at(0.8, 0.28), c)}
 }
 
-func stroke(from, to fyne.Position, c color.Color, width float32) *canvas.Line {
-	return &canvas.Line{Position1: from, Position2: to, StrokeColor: c, StrokeWidth: width}
+func stroke(from, to fyne.Position, c color.Color) *canvas.Line {
+	return &canvas.Line{Position1: from, Position2: to, StrokeColor: c, StrokeWidth: 1.8}
 }

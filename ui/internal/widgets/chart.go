@@ -55,7 +55,7 @@ func (c *Chart) draw(size fyne.Size) []fyne.CanvasObject {
 	for i, x := range c.x {
 		at := fyne.NewPos(plot.x+plot.width*float32(x/max(last, 1)), plot.y+plot.height*float32((c.high-c.y[i])/max(c.high-c.low, 1e-9)))
 		if i > 0 {
-			objects = append(objects, stroke(before, at, theme.Color(theme.Accent), 1.8))
+			objects = append(objects, stroke(before, at, theme.Color(theme.Accent)))
 		}
 		if before = at; len(c.x) <= mostDots {
 			objects = append(objects, area{at.X - 3, at.Y - 3, 6, 6}.fill(theme.Color(theme.Accent), 3))

@@ -116,9 +116,9 @@ func (s *Scatter) Dragged(e *fyne.DragEvent) {
 		s.line = []plot.Point{plot.Point(e.Position.Subtract(e.Dragged))}
 	}
 	at := fyne.NewPos(min(max(e.Position.X, 0), s.Size().Width), min(max(e.Position.Y, 0), s.Size().Height))
-	s.rope.Add(stroke(fyne.Position(s.line[len(s.line)-1]), at, theme.Color(theme.Ink), 1.8))
+	s.rope.Add(stroke(fyne.Position(s.line[len(s.line)-1]), at, theme.Color(theme.Ink)))
 	s.line = append(s.line, plot.Point(at))
-	canvas.Refresh(s.rope.Objects[0]) // any change has the window painted again
+	canvas.Refresh(s.rope) // which leaves the image as it is
 }
 
 // DragEnd implements fyne.Draggable.
