@@ -7,9 +7,8 @@ import (
 )
 
 const (
-	maxClusters = 40
-	minCluster  = 4   // points, and
-	minShare    = 300 // one in this many of the map's
+	minCluster = 4    // points, and
+	minShare   = 2000 // one in this many of the map's
 
 	// A hill is a cluster if the pass to a higher one is below this share of its own height.
 	maxPass = 0.65
@@ -20,6 +19,7 @@ const (
 // Clusters returns each point's cluster, numbered from 0 with the largest
 // first, or -1 for a point in none. A cluster is a hill of the points' density
 // that a clear valley parts from every higher one (ToMATo, Chazal et al. 2013).
+// A large map may have hundreds.
 func Clusters(points []Point) []int {
 	clusters := slices.Repeat([]int{-1}, len(points))
 	if len(points) < minCluster {
@@ -42,11 +42,27 @@ func Clusters(points []Point) []int {
 		}
 	}
 	slices.SortFunc(kept, func(a, b int) int { return cmp.Or(sizes[b]-sizes[a], a-b) })
-	kept = kept[:min(len(kept), maxClusters)]
+	places := map[int]int{} // from 1, so that a peak that was not kept has 0
+	for at, peak := range kept {
+		places[peak] = at + 1
+	}
 	for i, peak := range clusters {
-		clusters[i] = slices.Index(kept, peak)
+		clusters[i] = places[peak] - 1
 	}
 	return clusters
+}
+
+// Members returns the points of each cluster, given what Clusters returned.
+func Members(clusters []int) (members [][]int) {
+	for i, cluster := range clusters {
+		for len(members) <= cluster {
+			members = append(members, nil)
+		}
+		if cluster >= 0 {
+			members[cluster] = append(members[cluster], i)
+		}
+	}
+	return members
 }
 
 // grid holds a density, by row. No point lies in its outermost cells.

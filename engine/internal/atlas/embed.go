@@ -13,8 +13,8 @@ import (
 	"radlabel/engine/report"
 )
 
-// Embedder turns reports into the vectors that Layout maps. It keeps about a
-// kilobyte for each, and none of their text. It is for one goroutine at a time.
+// Embedder turns reports into the vectors that Layout maps, at about the speed of
+// labelling. It keeps about a kilobyte for each, and none of their text. It is for one goroutine at a time.
 type Embedder struct {
 	splitter *model.Splitter
 	runner   *model.Runner

@@ -1,5 +1,6 @@
-// Package atlas lays vectors out on a plane by t-SNE (van der Maaten and
-// Hinton 2008), and finds the clusters of such a map.
+// Package atlas maps reports. An Embedder makes their vectors, Layout places
+// those on a plane by t-SNE (van der Maaten and Hinton 2008), and Clusters
+// groups the points. docs/map-method.md gives the method.
 package atlas
 
 import (
@@ -23,6 +24,7 @@ type Point struct{ X, Y float32 }
 // If onStep is not nil it is called a few times a second, on the caller's
 // goroutine, with the share of the work that is done and a copy of the points
 // so far, which is nil until there are any. Its last call has done = 1.
+// If ctx ends first, Layout returns its error and no points.
 func Layout(ctx context.Context, vectors []float32, width int, seed uint64, onStep func(done float64, points []Point)) ([]Point, error) {
 	if width < 1 || len(vectors)%width != 0 {
 		return nil, errors.New("the vectors are not all of one width")

@@ -84,9 +84,9 @@ func TestTinyMaps(t *testing.T) {
 func TestCopiesMakeOneClusterAmongOthers(t *testing.T) {
 	const others, copies = 200, 400
 	vectors := append(blobs(others, 2, 4), slices.Repeat([]float32{9, 9, 9, 9}, copies)...)
-	clusters := Clusters(must(Layout(t.Context(), vectors, 4, 1, nil)))
-	if slices.Contains(clusters[:others], 0) || !slices.Equal(clusters[others:], make([]int, copies)) {
-		t.Errorf("the clusters are %v", clusters)
+	largest := Members(Clusters(must(Layout(t.Context(), vectors, 4, 1, nil))))[0]
+	if len(largest) != copies || largest[0] != others {
+		t.Errorf("the largest cluster is %v", largest)
 	}
 }
 

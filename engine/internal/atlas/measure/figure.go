@@ -92,13 +92,7 @@ func learnWords(ctx context.Context) (model.Encoder, error) {
 }
 
 func nameClusters(p panel, clusters []int, index *terms.Index) {
-	members := make([][]int, slices.Max(clusters)+1)
-	for i, cluster := range clusters {
-		if cluster >= 0 {
-			members[cluster] = append(members[cluster], i)
-		}
-	}
-	for _, group := range members {
+	for _, group := range atlas.Members(clusters) {
 		for _, word := range index.Distinctive(group, 1) {
 			p.name(group, word)
 		}
