@@ -18,9 +18,7 @@ const (
 
 	correctEpochs      = 8
 	minSteps, maxSteps = 60, 300
-
-	gentleRate = 3e-5 // barely moves a head
-	boldRate   = 1e-3 // can change what it means
+	correctRate        = 1e-3
 )
 
 // studied is an example, and what the starting head makes of it.
@@ -36,50 +34,51 @@ type correction struct {
 	studied map[int]studied // by example's index
 }
 
-// correct is bold only if the head's mistakes have a pattern. Fitting a few stray ones breaks more answers than it mends.
+// correct changes the head only if its mistakes have a pattern. Fitting a few stray ones breaks more answers than it mends.
 func (t *Teacher) correct(ctx context.Context, examples []example, states []*model.States, progress meter) (fitted, error) {
 	readings, err := t.scorer.read(ctx, t.start, states)
 	if err != nil {
 		return fitted{}, err
 	}
-	c, mistakes := correction{t, map[int]studied{}}, 0
+	c, mistakes, loss := correction{t, map[int]studied{}}, 0, 0.0
 	for i, e := range examples {
-		logits := readings[i].attention
-		ranked := ordered(len(logits), func(a, b int) int { return cmp.Compare(logits[b], logits[a]) })
-		if c.studied[e.index] = (studied{states[i], ranked, t.agrees(readings[i], e)}); !c.studied[e.index].right {
+		r := readings[i]
+		ranked := ordered(len(r.attention), func(a, b int) int { return cmp.Compare(r.attention[b], r.attention[a]) })
+		c.studied[e.index] = studied{states[i], ranked, t.agrees(r, e)}
+		if loss += logLoss(r.score()-e.target()) / float64(len(examples)); !t.agrees(r, e) {
 			mistakes++
 		}
 	}
-	rate := gentleRate
-	if convincing(mistakes, 0) {
-		mended, broken, err := c.tryBold(ctx, examples, progress.part(0, 0.8))
+	if t.convincing(mistakes, 0) {
+		mended, broken, err := c.try(ctx, examples, progress.part(0, 0.8))
 		if err != nil {
 			return fitted{}, err
 		}
-		if convincing(mended, broken) {
-			rate = boldRate
+		if t.convincing(mended, broken) {
+			return c.train(ctx, examples, progress.part(0.8, 1))
 		}
 	}
-	return c.train(ctx, examples, rate, progress.part(0.8, 1))
+	return fitted{head: t.start, losses: []float64{loss, loss}}, nil
 }
 
 func (t *Teacher) agrees(r reading, e example) bool {
 	return (r.score() >= t.category.Threshold) == e.Yes
 }
 
-// convincing is McNemar's test, at two standard deviations.
-func convincing(mended, broken int) bool {
-	return mended > broken && float64(mended-broken) >= 2*math.Sqrt(float64(mended+broken))
+// convincing says whether a change is worth making. A copy is meant to change. An original must pass McNemar's
+// test at three standard deviations, because people seek out its mistakes, so that they look commoner than they are.
+func (t *Teacher) convincing(mended, broken int) bool {
+	return mended > broken && (t.copied || float64(mended-broken) >= 3*math.Sqrt(float64(mended+broken)))
 }
 
-// tryBold counts the answers that the bold rate changes, each by a head that did not learn from it.
-func (c correction) tryBold(ctx context.Context, examples []example, progress meter) (mended, broken int, err error) {
+// try counts the answers that training changes, each by a head that did not learn from it.
+func (c correction) try(ctx context.Context, examples []example, progress meter) (mended, broken int, err error) {
 	for fold := range folds {
 		learnt, tested := apart(examples, func(e example) bool { return e.fold == fold })
 		if fewest(learnt) == 0 || len(tested) == 0 {
 			continue
 		}
-		f, err := c.train(ctx, learnt, boldRate, progress.part(float64(fold)/folds, float64(fold+1)/folds))
+		f, err := c.train(ctx, learnt, progress.part(float64(fold)/folds, float64(fold+1)/folds))
 		if err != nil {
 			return 0, 0, err
 		}
@@ -104,8 +103,8 @@ func (c correction) tryBold(ctx context.Context, examples []example, progress me
 }
 
 // train fills half of each batch with either answer, since corrections are often all of one kind.
-func (c correction) train(ctx context.Context, examples []example, rate float64, progress meter) (fitted, error) {
-	trainer, err := train.NewHeadTrainer(c.device, c.start, train.Recipe{HeadRate: rate, Clip: 1})
+func (c correction) train(ctx context.Context, examples []example, progress meter) (fitted, error) {
+	trainer, err := train.NewHeadTrainer(c.device, c.start, train.Recipe{HeadRate: correctRate, Clip: 1})
 	if err != nil {
 		return fitted{}, err
 	}

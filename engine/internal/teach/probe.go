@@ -128,7 +128,7 @@ func (d direction) gradient(examples []example, weights []float64, states []*mod
 	for i, e := range examples {
 		p := passes[i]
 		miss := model.Sigmoid(p.pooled+d.bias) - e.target()
-		loss -= weights[i] * math.Log(max(1-math.Abs(miss), 1e-15))
+		loss += weights[i] * logLoss(miss)
 		for token, v := range p.values {
 			times := float32(weights[i]*miss) * p.shares[token] * (1 + sharpness*(v-float32(p.pooled)))
 			if times > negligible || times < -negligible {
@@ -143,3 +143,6 @@ func (d direction) gradient(examples []example, weights []float64, states []*mod
 	}
 	return loss, gradient
 }
+
+// logLoss is the cross-entropy of a score that misses its target by so much.
+func logLoss(miss float64) float64 { return -math.Log(max(1-math.Abs(miss), 1e-15)) }

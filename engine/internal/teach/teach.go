@@ -31,6 +31,7 @@ type Teacher struct {
 	encoder  model.Encoder
 	start    model.Head
 	fresh    bool     // start has learnt nothing
+	copied   bool     // start is another category's
 	data     []string // what the encoder, and start, learnt from
 
 	cache  *cache
@@ -50,7 +51,7 @@ func New(d *device.Device, base *model.Model, c report.Category, from string) (*
 	c.Threshold = cmp.Or(c.Threshold, 0.5)
 	t := &Teacher{
 		device: d, name: base.Name, category: c, encoder: base.Encoders[origin.Head.Encoder],
-		start: origin.Head, fresh: from == "", data: origin.Training.Data,
+		start: origin.Head, fresh: from == "", copied: from != c.Name, data: origin.Training.Data,
 	}
 	if t.start.Encoder = 0; t.fresh {
 		t.start = freshHead(t.encoder.Size)
@@ -99,6 +100,9 @@ type Lesson struct {
 	Trained int          // decisions learnt from
 	HeldOut []Scored     // all of them, or a lasting sample of 1,000
 
+	// Unchanged says that the starting head was kept, because training did not clearly mend its mistakes.
+	Unchanged bool
+
 	quick   model.Head      // on the teacher's own encoder, even after Thorough
 	yes     int             // of those learnt from
 	decided map[uint64]bool // by wordsOf
@@ -140,7 +144,7 @@ func (t *Teacher) learn(ctx context.Context, learnt, held []example, progress me
 	if err != nil {
 		return nil, err
 	}
-	l := &Lesson{Loss: smooth(f.losses), Trained: len(learnt), quick: f.head, yes: yeses(learnt), decided: map[uint64]bool{}}
+	l := &Lesson{Loss: smooth(f.losses), Trained: len(learnt), Unchanged: f.epochs == 0, quick: f.head, yes: yeses(learnt), decided: map[uint64]bool{}}
 	for i, e := range held {
 		l.HeldOut = append(l.HeldOut, Scored{e.Key, e.Yes, readings[i].score()})
 	}
@@ -160,7 +164,7 @@ func (t *Teacher) learn(ctx context.Context, learnt, held []example, progress me
 type fitted struct {
 	head   model.Head
 	losses []float64 // by step
-	epochs int
+	epochs int       // 0 if it is the starting head
 }
 
 // read runs a head over reports, a few at a time, so that only the cache holds on to their states.

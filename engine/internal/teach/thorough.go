@@ -15,6 +15,9 @@ const (
 	thoroughTokens = 4_000_000 // over all epochs
 )
 
+// thoroughHeadRate is low because the head has learnt already.
+const thoroughHeadRate = 3e-5
+
 // job returns the fine-tuning of a head, and of the encoder up to that head's layer.
 func (t *Teacher) job(head model.Head, learnt []example) (job train.Job, lengths []int, err error) {
 	recipe, err := train.NewRecipe(train.Full, train.Attention, train.Setting{Hidden: t.encoder.Size.Hidden, GPU: t.device.GPU})
@@ -22,7 +25,7 @@ func (t *Teacher) job(head model.Head, learnt []example) (job train.Job, lengths
 		return job, nil, err
 	}
 	recipe.Seed, recipe.Tokens, recipe.Calibrate = seed, thoroughTokens, false
-	recipe.EncoderRate, recipe.HeadRate = recipe.EncoderRate/3, gentleRate // Both have learnt already.
+	recipe.HeadRate = thoroughHeadRate
 	encoder := t.encoder.Cut(head.Layer)
 	m := &model.Model{Name: t.name, Encoders: []model.Encoder{encoder}, Categories: []model.Category{{Category: t.category, Head: head}}}
 	job = train.Job{Device: t.device, Model: m, Recipe: recipe}
@@ -56,7 +59,7 @@ func (t *Teacher) Estimate(ctx context.Context, decisions []Decision) (time.Dura
 	for i := range trial {
 		trial[i] = min(trial[i], t.encoder.Window)
 	}
-	_, speed, err := train.Trial(ctx, t.device, job.Model, job.Recipe, trial, 2)
+	_, speed, err := train.Trial(ctx, t.device, job.Model, job.Recipe, trial, 4)
 	if err != nil {
 		return 0, err
 	}
@@ -98,7 +101,7 @@ func (t *Teacher) Thorough(ctx context.Context, decisions []Decision, progress f
 	}
 	training := &l.Model.Categories[0].Training
 	training.Preset, training.Seed, training.Data = train.Full, seed, append([]string{describe(learnt)}, t.data...)
-	l.Loss, l.Trained = smooth(losses), len(job.Data.Train)
+	l.Loss, l.Trained, l.Unchanged = smooth(losses), len(job.Data.Train), false
 	l.record()
 	return l, nil
 }

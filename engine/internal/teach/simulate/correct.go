@@ -11,7 +11,7 @@ import (
 	"radlabel/engine/internal/teach"
 )
 
-// correct teaches a built-in category as it is, or with a new meaning if it is given as CATEGORY=MEANING.
+// correct teaches a built-in category as it is, or a copy with a new meaning if it is given as CATEGORY=MEANING.
 // One person decides at random; the other starts with the reports that the model gets wrong.
 func (s *simulation) correct(ctx context.Context, category string) error {
 	const decided = 100
@@ -25,7 +25,9 @@ func (s *simulation) correct(ctx context.Context, category string) error {
 	if at < 0 {
 		return fmt.Errorf("the model has no category %q", category)
 	}
-	teacher, err := teach.New(s.device, s.base, s.base.Categories[at].Category, category)
+	c := s.base.Categories[at].Category
+	c.Name = cmp.Or(meaning, category)
+	teacher, err := teach.New(s.device, s.base, c, category)
 	if err != nil {
 		return err
 	}
@@ -68,6 +70,7 @@ func addCorrection(ctx context.Context, f *figures, name string, teacher *teach.
 	}
 	mended := metrics.Count(cases[:len(mistakes)])
 	f.addCases(name, cases[len(mistakes):])
+	f.add(name+", head changed", map[bool]float64{false: 1}[l.Unchanged])
 	f.add(name+", mistakes learnt from", float64(len(mistakes)))
 	f.add(name+", of them now right", float64(mended.TruePositive+mended.TrueNegative))
 	return nil

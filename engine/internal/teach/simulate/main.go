@@ -121,6 +121,7 @@ func (f *figures) addCases(name string, cases []metrics.Case) {
 	f.add(name+", AUC", metrics.AUC(cases))
 	f.add(name+", sensitivity", k.Sensitivity())
 	f.add(name+", specificity", k.Specificity())
+	f.add(name+", errors", float64(k.FalsePositive+k.FalseNegative))
 }
 
 func (f *figures) print() {
