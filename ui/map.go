@@ -50,7 +50,6 @@ func newMapScreen(w *window) screen {
 	s.onLetter['+'], s.onLetter['='], s.onLetter['-'], s.onLetter['0'] = s.zoomIn, s.zoomIn, s.zoomOut, s.fit
 
 	s.search = newSearch(s.browser, func(string) { s.paint.painter.request() })
-	s.search.SetPlaceHolder("Search; Enter selects")
 	s.search.OnSubmitted = func(words string) { s.selectFound(engine.Filter{Search: words}, 0) }
 	s.save = widget.NewButton("Save…", s.askPicture)
 	s.peek = widgets.Banner(theme.AccentTint, s.snippet)

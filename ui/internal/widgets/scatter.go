@@ -143,7 +143,10 @@ func (s *Scatter) Tapped(e *fyne.PointEvent) {
 }
 
 // MouseIn implements desktop.Hoverable.
-func (s *Scatter) MouseIn(e *desktop.MouseEvent) { s.pointer = e.Position }
+func (s *Scatter) MouseIn(e *desktop.MouseEvent) {
+	s.pointer = e.Position
+	s.MouseMoved(e)
+}
 
 // MouseMoved implements desktop.Hoverable. The right button pans, whatever the tool.
 func (s *Scatter) MouseMoved(e *desktop.MouseEvent) {
