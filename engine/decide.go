@@ -70,6 +70,10 @@ func (a answers) entail(categories []report.Category) answers {
 	return a
 }
 
+func entailed(category string, yes bool, categories []report.Category) answers {
+	return answers{category: labelValue(yes)}.entail(categories)
+}
+
 // step gathers the decisions of one action. It is used with p.mu held.
 type step struct {
 	p         *Project
@@ -137,7 +141,7 @@ func answering(category string, yes bool) func(verdict, []report.Category) (answ
 		if names := namesOf(categories); !slices.Contains(names, category) {
 			return nil, unknownCategory(category, names)
 		}
-		return answers{category: labelValue(yes)}.entail(categories), nil
+		return entailed(category, yes, categories), nil
 	}
 }
 

@@ -73,6 +73,7 @@ func (p *Project) Export(ctx context.Context, o ExportOptions, progress Progress
 	slices.Sort(keys)
 	p.mu.Lock()
 	imports, run, sectioning, categories, decided := p.imports, p.run, p.sectioning, p.categories(), p.log.Any()
+	lock := p.lockState()
 	p.mu.Unlock()
 	if run.Sections = sectioning.names(run); !o.SectionColumns && o.format() != formatJSONL {
 		sectioning.own = nil // its sections would not be written
@@ -82,7 +83,7 @@ func (p *Project) Export(ctx context.Context, o ExportOptions, progress Progress
 	}
 	imp := imports[0]
 	movedInput := filepath.Join(filepath.Dir(p.path), filepath.Base(imp.Path))
-	source := exportSource{layout: imp.Layout, name: imp.Path, run: run, keep: []string{p.path, imp.Path, movedInput}, categories: categories, decided: decided}
+	source := exportSource{layout: imp.Layout, name: imp.Path, run: run, keep: []string{p.path, imp.Path, movedInput}, categories: categories, decided: decided, lock: lock}
 	return source.export(o, func(yield func(project.Entry, error) bool) {
 		m, done := startMeter(progress, "Exporting", 0, len(keys)), 0
 		for page := range slices.Chunk(keys, pageSize) {
@@ -111,6 +112,7 @@ type exportSource struct {
 
 	categories []report.Category // the run's, and then those that only people answer
 	decided    bool              // people have decided something
+	lock       lockState
 }
 
 // entryWriter writes one format.
@@ -157,6 +159,9 @@ func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, e
 	if t.proposed > 0 && o.format() != formatJSONL {
 		notices = append(notices, fmt.Sprintf("Studies that seem abandoned or reported elsewhere have empty labels, and say so in needs_review: %d.", t.proposed))
 	}
+	if s.lock.checked {
+		notices = append(notices, s.lock.String())
+	}
 	if o.BoldEvidence && o.format() != formatWorkbook {
 		notices = append(notices, "Only a workbook (.xlsx) can show words in bold.")
 	}
@@ -165,7 +170,7 @@ func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, e
 
 func (s exportSource) newWriter(d *wholefile.Draft, o ExportOptions) (entryWriter, error) {
 	if o.format() == formatJSONL {
-		return newJSONLWriter(d, s.categories), nil
+		return newJSONLWriter(d, s.categories, s.lock), nil
 	}
 	columns, err := s.columns(o)
 	if err != nil {

@@ -117,6 +117,12 @@ func (s exportSource) addedColumns(o ExportOptions) []columnGroup {
 	if s.decided {
 		groups = append(groups, s.decisionColumns()...)
 	}
+	if s.lock.checked {
+		groups = append(groups, columnGroup{intake.LockedColumn, []column{{
+			name: intake.LockedColumn, width: narrowWidth + 2, meaning: "1 if the model and thresholds are those that were locked for the project's check, and 0 if not.",
+			cell: func(project.Entry, sheet.Row) sheet.Cell { return sheet.Int(zeroOrOne(s.lock.same)) },
+		}}})
+	}
 	return groups
 }
 

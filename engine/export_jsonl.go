@@ -20,6 +20,7 @@ type jsonReport struct {
 	Review   string               `json:"needs_review,omitzero"`
 	Withheld bool                 `json:"withheld,omitzero"`
 	Excluded *jsonExclusion       `json:"excluded,omitzero"`
+	Locked   *bool                `json:"locked_version,omitzero"`
 }
 
 type jsonExclusion struct {
@@ -60,10 +61,11 @@ type jsonlWriter struct {
 	out        *bufio.Writer
 	encoder    *json.Encoder
 	categories []report.Category
+	lock       lockState
 }
 
-func newJSONLWriter(to io.Writer, categories []report.Category) jsonlWriter {
-	w := jsonlWriter{out: bufio.NewWriterSize(to, 256<<10), categories: categories}
+func newJSONLWriter(to io.Writer, categories []report.Category, lock lockState) jsonlWriter {
+	w := jsonlWriter{out: bufio.NewWriterSize(to, 256<<10), categories: categories, lock: lock}
 	w.encoder = json.NewEncoder(w.out)
 	w.encoder.SetEscapeHTML(false)
 	return w
@@ -74,6 +76,9 @@ func (w jsonlWriter) write(e project.Entry) error {
 	out := jsonReport{ID: e.Record.ID, Row: e.Record.Row, Text: e.Record.Text, Sections: []jsonSection{}}
 	for _, s := range e.Result.Sections {
 		out.Sections = append(out.Sections, jsonSection{s.Name, point[s.Start], point[s.End]})
+	}
+	if w.lock.checked {
+		out.Locked = &w.lock.same
 	}
 	v := verdictOf(e)
 	if reason := v.exclusion(); reason != "" {

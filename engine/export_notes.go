@@ -90,6 +90,7 @@ func (w *workbookWriter) about(notices []string) sheet.Notes {
 	add("Model", run.ModelName)
 	add("Model hash", run.ModelHash)
 	add("Settings", run.Settings)
+	add("Thresholds set by the user", strings.Join(run.Adjusted, ", "))
 	add("Filter", describeFilter(w.options.Filter))
 	for _, notice := range notices {
 		add("Notice", notice)

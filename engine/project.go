@@ -45,6 +45,7 @@ type Project struct {
 	own      []project.OwnCategory
 	past     []report.Category // of every model that has labelled it
 	revision int
+	checks   []*project.Check
 
 	sectioning   sectioning
 	sectionWords *sectionWords
@@ -70,7 +71,9 @@ type ProjectInfo struct {
 
 	Questions  []Question // Categories, and then those that only people answer
 	Undo, Redo int        // steps that can be undone, and redone
-	Revision   int        // grows with each decision and each change to a category
+	Revision   int        // grows with each decision and each change to a category, a threshold or the check
+
+	Check *Check // the latest; nil if there is none
 }
 
 // ProposeProjectPath returns a path that is not in use: beside the input if that folder can be written
@@ -141,6 +144,9 @@ func OpenProject(path string) (*Project, error) {
 	if err == nil {
 		err = p.readCategories()
 	}
+	if err == nil {
+		p.checks, err = p.db.Checks()
+	}
 	if err != nil {
 		_ = p.db.Close()
 		return nil, fileError("open", path, err)
@@ -170,7 +176,7 @@ func (p *Project) Info() (ProjectInfo, error) {
 		Path: p.path, ReadOnly: p.db.ReadOnly(), Labelled: p.index.labelled,
 		Model: p.run.ModelName, ModelHash: p.run.ModelHash, Categories: slices.Clone(p.run.Categories),
 		Sections: p.sectioning.names(p.run), OwnSectioner: p.sectioning.own != nil,
-		Questions: p.questions(), Revision: p.revision,
+		Questions: p.questions(), Revision: p.revision, Check: p.describeCheck(),
 	}
 	info.Undo, info.Redo = p.log.Depth()
 	if len(p.imports) > 0 {

@@ -49,6 +49,9 @@ func (p *Project) startRun(ctx context.Context, a *analyser) (err error) {
 	if len(p.imports) == 0 {
 		return errors.New("it holds no reports")
 	}
+	if c := p.check(); c != nil && c.ForReader {
+		return errors.New("it is a second reader's file, which must stay blind to the model")
+	}
 	if p.run.ModelHash == a.run.ModelHash && p.run.Settings == a.run.Settings {
 		a.run = p.run
 	} else if a.run, err = p.db.StartRun(ctx, a.run); err != nil {
@@ -72,7 +75,11 @@ func (p *Project) save(run int64, texts []project.Text, results []project.Result
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if err := p.loadIndex(); err != nil {
+		return 0, err
+	}
 	for i, t := range texts {
+		p.run.Relabel(results[i].Predictions)
 		p.index.set(t.ID, results[i])
 	}
 	return p.index.labelled, nil

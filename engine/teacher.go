@@ -89,14 +89,19 @@ type Lesson struct {
 	model *model.Model // with every category
 }
 
-// decisions returns those in the category that are not of excluded reports, oldest first.
+// decisions returns those in the category that may be learnt from, oldest first.
 func (t *Teacher) decisions(ctx context.Context) ([]teach.Decision, error) {
 	var decisions []teach.Decision
 	var unread []Key
 	p := t.project
 	p.mu.Lock()
+	teachable, err := p.teachable()
+	if err != nil {
+		p.mu.Unlock()
+		return nil, err
+	}
 	for d := range p.log.On(t.question.Name) {
-		if (verdict{decided: p.log.Of(d.Report)}).exclusion() != "" {
+		if !teachable(d.Report) {
 			continue
 		}
 		decisions = append(decisions, teach.Decision{Key: d.Report, Yes: d.Value == project.Yes, Weak: d.Step.Source == SourceLasso})
@@ -105,7 +110,7 @@ func (t *Teacher) decisions(ctx context.Context) ([]teach.Decision, error) {
 		}
 	}
 	p.mu.Unlock()
-	err := p.eachReadable(ctx, t.sectioner, unread, func(key Key, r report.Report) { t.reports[key] = r })
+	err = p.eachReadable(ctx, t.sectioner, unread, func(key Key, r report.Report) { t.reports[key] = r })
 	for i, d := range decisions {
 		decisions[i].Report = t.reports[d.Key]
 	}

@@ -50,6 +50,14 @@ func (t *Teacher) pool(ctx context.Context) ([]Key, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.mu.Lock()
+	teachable, err := p.teachable()
+	if err == nil {
+		open = slices.DeleteFunc(open, func(h hit) bool { return !teachable(s.listings[h.place].Key) })
+	}
+	if p.mu.Unlock(); err != nil {
+		return nil, err
+	}
 	x, err := s.termIndex(ctx)
 	if err != nil {
 		return nil, fileError("read", p.path, err)

@@ -18,6 +18,7 @@ const (
 	SummarySheet   = "Summary"
 	AboutSheet     = "About"
 
+	LockedColumn   = "locked_version"
 	ExcludedColumn = "excluded"
 	SourceSuffix   = "_source"
 	ReviewerSuffix = "_reviewer"
@@ -65,7 +66,7 @@ func (t *Table) recogniseExport() {
 		}
 		if name, ok := strings.CutSuffix(bare[i], EvidenceSuffix); ok && i > review && slices.Contains(categories, name) {
 			c.Earlier = name
-		} else if sectioned && strings.HasPrefix(bare[i], SectionPrefix) {
+		} else if bare[i] == LockedColumn || sectioned && strings.HasPrefix(bare[i], SectionPrefix) {
 			c.Earlier = bare[i]
 		}
 		t.recogniseContinuation(i)

@@ -58,6 +58,7 @@ func addPrediction(to *Result, run Run, position int, p report.Prediction) error
 		to.Predictions = make([]report.Prediction, 0, len(run.Categories))
 	}
 	to.Predictions = append(to.Predictions, p)
+	run.Relabel(to.Predictions)
 	return nil
 }
 

@@ -18,6 +18,7 @@ type Run struct {
 	Settings   string
 	Sections   []string // the names that its sectioner can give
 	Categories []report.Category
+	Adjusted   []string // the categories whose thresholds are the user's
 }
 
 // Result is what a run found in a text.
@@ -51,7 +52,10 @@ func (db *DB) StartRun(ctx context.Context, run Run) (Run, error) {
 		}
 		return err
 	})
-	return run, err
+	if err != nil {
+		return run, err
+	}
+	return db.withThresholds(run)
 }
 
 // CurrentRun returns the run that was started last.
@@ -64,8 +68,10 @@ func (db *DB) CurrentRun() (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	run.Categories, err = db.categories(`WHERE run = ? ORDER BY position`, run.ID)
-	return run, err
+	if run.Categories, err = db.categories(`WHERE run = ? ORDER BY position`, run.ID); err != nil {
+		return Run{}, err
+	}
+	return db.withThresholds(run)
 }
 
 // Pending returns up to limit texts, with IDs above after, for which a run has no result. Run 0 has none.
