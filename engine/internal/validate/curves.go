@@ -2,7 +2,6 @@ package validate
 
 import (
 	"iter"
-	"math"
 
 	"radlabel/engine/report"
 )
@@ -52,29 +51,13 @@ func auc(s sample) (value float64, slopes []float64) {
 	return min(value, 1), slopes
 }
 
+// estimateAUC does not use DeLong's interval even for a simple random sample. A good model's AUC rests on
+// a few confident misses, and that interval is far too narrow when none is drawn.
 func (s sample) estimateAUC() report.Estimate {
-	yes, no := s.classes()
-	switch {
-	case yes == 0 || no == 0:
+	if yes, no := s.classes(); yes == 0 || no == 0 {
 		return unknown()
-	case s.stratified():
-		return s.stratifiedEstimate(auc)
 	}
-	value, slopes := auc(s)
-	var variance float64 // DeLong's
-	for i, u := range s.units {
-		n := no
-		if u.Truth {
-			n = yes
-		}
-		variance += slopes[i] * slopes[i] * n / (n - 1)
-	}
-	if min(yes, no) < 2 || variance < 1e-20 {
-		// DeLong's variance is undefined or nil. That of a proportion of the smaller class is an upper bound.
-		return wilson(value, min(yes, no))
-	}
-	logit, spread := math.Log(value/(1-value)), z*math.Sqrt(variance)/(value*(1-value))
-	return report.Estimate{Value: value, Low: 1 / (1 + math.Exp(spread-logit)), High: 1 / (1 + math.Exp(-spread-logit))}
+	return s.jeffreys(auc)
 }
 
 // roc has a point for each score, from the highest down.

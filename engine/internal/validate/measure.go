@@ -49,7 +49,7 @@ type sample struct {
 }
 
 func newSample(cases []Case, strata []report.Stratum) sample {
-	s := sample{strata: []stratum{{1, 1}}}
+	s := sample{strata: []stratum{{float64(len(cases)), float64(len(cases))}}}
 	if len(strata) > 1 {
 		s.strata = make([]stratum, len(strata))
 		for h, one := range strata {
@@ -138,7 +138,7 @@ func (s sample) estimate(r rate) report.Estimate {
 	case n == 0:
 		return unknown()
 	case s.stratified():
-		return s.stratifiedEstimate(r.statistic)
+		return s.jeffreys(r.statistic)
 	}
 	return wilson(s.total(r.right)/n, n)
 }

@@ -122,8 +122,13 @@ type forecast struct {
 
 // sample is the mean of the samples that the plan could draw.
 func (f forecast) sample() sample {
-	s := newSample(nil, f.strata)
-	s.units = slices.Clone(f.cells)
+	s := sample{units: slices.Clone(f.cells)}
+	for _, one := range f.strata {
+		s.strata = append(s.strata, stratum{float64(one.Population), float64(one.Drawn)})
+	}
+	if !s.stratified() {
+		s.strata[0].population = s.strata[0].drawn
+	}
 	for i, u := range s.units {
 		s.units[i].count *= float64(f.strata[u.Stratum].Drawn) / float64(f.strata[u.Stratum].Population)
 	}

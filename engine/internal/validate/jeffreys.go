@@ -9,11 +9,11 @@ import (
 // statistic gives a figure from 0 to 1, and how much it would rise for one more report like each unit.
 type statistic func(sample) (value float64, slopes []float64)
 
-// stratifiedEstimate gives the weighted figure, with Jeffreys's interval at the effective sample size.
+// jeffreys gives the weighted figure, with Jeffreys's interval at the effective sample size.
 //
 // The prior's half cases are added before the variance is taken. Without them, a heavy stratum in which
 // no miss happened to be drawn would seem to be known exactly, and the interval would be far too narrow.
-func (s sample) stratifiedEstimate(of statistic) report.Estimate {
+func (s sample) jeffreys(of statistic) report.Estimate {
 	value, _ := of(s)
 	mean, variance := s.withPrior().moments(of)
 	n := mean * (1 - mean) / variance
