@@ -19,6 +19,7 @@ type verbs struct {
 	Sections sectionsVerb `cmd:"" help:"Split the reports of a spreadsheet into sections."`
 	Map      mapVerb      `cmd:"" help:"Place the reports of a spreadsheet on a map, and find its clusters."`
 	Train    trainVerb    `cmd:"" help:"Train a model on the labels in a spreadsheet."`
+	Evaluate evaluateVerb `cmd:"" help:"Test a model against the labels in a spreadsheet."`
 	Compare  compareVerb  `cmd:"" help:"Train and score the four architectures on the labels in a spreadsheet."`
 	Model    modelVerb    `cmd:"" help:"List, fetch, import, export and set up models."`
 	Bench    benchVerb    `cmd:"" help:"Measure how fast this computer labels."`

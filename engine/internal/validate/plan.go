@@ -14,7 +14,7 @@ const (
 	// score for each report that they expect to be yes, and as many false alarms.
 	unforeseen = 0.05
 
-	fewestDrawn = 20 // from a stratum, if it has them and the limit allows
+	fewestDrawn = 40 // from a stratum, so that PPV is known too; but these take at most half the limit
 )
 
 // Plan proposes a sample from a frame with these scores, so that the 95% intervals of sensitivity and
@@ -37,7 +37,7 @@ func Plan(scores []float64, threshold, margin float64, stratified bool, most int
 	f := forecast{strata, expectedCells(scores, threshold, of, len(strata))}
 	drawn := 0
 	for h := range strata {
-		strata[h].Drawn = min(fewestDrawn, most/len(strata), strata[h].Population)
+		strata[h].Drawn = min(fewestDrawn, max(most/(2*len(strata)), 1), strata[h].Population)
 		drawn += strata[h].Drawn
 	}
 	for expected = f.halfWidth(); expected > margin && drawn < most; expected = f.halfWidth() {
