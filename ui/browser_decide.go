@@ -6,15 +6,8 @@ import (
 	"fmt"
 	"unicode"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
-
 	"radlabel/engine"
-	"radlabel/ui/internal/theme"
-	"radlabel/ui/internal/widgets"
 )
-
-var usualExclusions = []string{"Abandoned or not diagnostic", "Reported elsewhere", "Wrong examination", "Duplicate", "Outside the study's criteria"}
 
 // onRune takes letters as characters, not as keys: a key that opens a dialog would also be typed into it.
 func (b *browser) onRune(r rune) {
@@ -24,7 +17,7 @@ func (b *browser) onRune(r rune) {
 	case r >= '1' && r <= '9' && int(r-'1') < len(b.detail.bars) && b.detail.use != selecting:
 		b.toggle(b.detail.bars[r-'1'].Category.Name)
 	case r == 'x':
-		b.askExclusion(b.project.lastExclusion, nil)
+		b.askExclusion()
 	case r == 'k':
 		b.keep()
 	case r == 'm':
@@ -105,30 +98,17 @@ func (b *browser) keep() {
 	}
 }
 
-func (b *browser) askExclusion(reason string, problem error) {
+func (b *browser) askExclusion() {
 	if b.target == noReport {
 		return
 	}
-	if e := b.detail.entry; problem == nil && e.Key == b.target {
+	reason := b.project.lastExclusion
+	if e := b.detail.entry; e.Key == b.target {
 		reason = cmp.Or(e.Excluded, e.Proposed, reason)
 	}
-	entry := b.w.newDialogEntry(cmp.Or(reason, usualExclusions[0]))
-	usual := widget.NewRadioGroup(usualExclusions, nil)
-	usual.SetSelected(entry.Text)
-	usual.OnChanged = func(reason string) {
-		entry.SetText(reason)
-		b.w.Canvas().Focus(entry)
-	}
-	exclude := primaryButton("Exclude", func() {
-		reason := entry.Text
-		b.project.lastExclusion = reason
-		b.decide(true, func(p *engine.Project, keys ...engine.Key) error { return p.Exclude(reason, keys...) },
-			func(err error) { b.askExclusion(reason, err) })
+	b.w.askReason("Its row stays in the export, with empty labels and this reason.", reason, nil, func(reason string, onFailed func(error)) {
+		b.decide(true, func(p *engine.Project, keys ...engine.Key) error { return p.Exclude(reason, keys...) }, onFailed)
 	})
-	form := widgets.Column(theme.Gap, paragraph("Its row stays in the export, with empty labels and this reason."), usual, titled("Reason", entry))
-	b.w.showForm("Exclude this report", form, problem, exclude)
-	b.w.Canvas().Focus(entry)
-	entry.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
 func (b *browser) onUndo() { b.move((*engine.Project).Undo, "undo", "Undone") }

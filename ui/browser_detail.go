@@ -268,7 +268,7 @@ func legendOf(e engine.Entry, c report.Category) string {
 		return ""
 	case isDecided:
 		how := map[string]string{engine.SourcePerson: "decided", engine.SourceFile: "imported", engine.SourceLasso: "lassoed"}[decided.Source]
-		text := fmt.Sprintf("“%s: %s” was %s by %s on %s.", c.Title, yesOrNo(decided.Yes), how, decided.Reviewer, decided.Time.Local().Format("2 Jan 2006"))
+		text := fmt.Sprintf("“%s: %s” was %s by %s on %s.", c.Title, yesOrNo(decided.Yes), how, decided.Reviewer, decided.Time.Local().Format(dayLayout))
 		if p != nil {
 			text += fmt.Sprintf(" The model says %s (%s).", yesOrNo(p.Label), widgets.Percent(p.Score))
 		}

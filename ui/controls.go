@@ -58,6 +58,23 @@ func termRow(term string, text *widgets.Text) *fyne.Container {
 	return widgets.Row(theme.Gap, name, widgets.Grow(text))
 }
 
+// figuresTable sets out rows, of which the first heads the columns. The first cell of each row, that wide, names it.
+func figuresTable(nameWidth float32, align fyne.TextAlign, rows [][]string) *fyne.Container {
+	table := widgets.Column(2)
+	for i, cells := range rows {
+		row, style := widgets.Row(2, widgets.AtLeast(nameWidth, 0, widgets.NewLine(cells[0], widgets.Label))), widgets.Body
+		if i == 0 {
+			style = widgets.Label
+		}
+		for _, cell := range cells[1:] {
+			row.Add(widgets.Grow(widgets.NewLine(cell, style.Aligned(align))))
+		}
+		table.Add(widgets.Rule())
+		table.Add(row)
+	}
+	return table
+}
+
 func scrollingCard(content fyne.CanvasObject) fyne.CanvasObject {
 	return widgets.Grow(widgets.Card(0, container.NewScroll(widgets.Pad(theme.Margin, theme.Margin, content))))
 }

@@ -45,7 +45,7 @@ func (w *window) showDialog(title string, content fyne.CanvasObject, buttons ...
 	w.dialogKeys[popUp] = func(key fyne.KeyName) {
 		switch key {
 		case fyne.KeyReturn, fyne.KeyEnter:
-			if buttons[0].Importance == widget.HighImportance {
+			if buttons[0].Importance == widget.HighImportance && !buttons[0].Disabled() {
 				buttons[0].OnTapped()
 			}
 		case fyne.KeyEscape:

@@ -58,7 +58,7 @@ func (w *window) bindKeys() {
 			c.Focus(s.search)
 		} else if s, ok := w.current.screen.(*mapScreen); ok {
 			c.Focus(s.search)
-		} else if w.project != nil {
+		} else if w.project != nil && !w.project.isForReader() {
 			c.Focus(w.show(reportsTab).(*reportsScreen).search)
 		}
 	})
@@ -85,6 +85,9 @@ func (w *window) onKey(event *fyne.KeyEvent) {
 		}
 		return
 	}
+	if s, ok := w.current.screen.(*checkScreen); ok {
+		s.onKey(event.Name)
+	}
 	w.onBrowser(func(b *browser) { // a click on the report or on a score takes the keyboard from the table
 		if event.Name != desktop.KeyShiftLeft && event.Name != desktop.KeyShiftRight {
 			b.focus()
@@ -96,6 +99,8 @@ func (w *window) onKey(event *fyne.KeyEvent) {
 func (w *window) onRune(r rune) {
 	if r == '?' && !w.isAsking() {
 		w.showKeys()
+	} else if s, ok := w.current.screen.(*checkScreen); ok && !w.isAsking() {
+		s.onRune(r)
 	}
 }
 

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"path/filepath"
 
 	"fyne.io/fyne/v2/widget"
 
@@ -61,20 +60,12 @@ func (s *mapScreen) draw(filter engine.Filter, o engine.MapOptions) {
 }
 
 func (s *mapScreen) askPicture() {
-	project, path := s.project, newPathField(s.w)
-	path.set(filepath.Join(filepath.Dir(project.info.Path), stem(project.info.Path)+" map.png"))
+	project, path := s.project, s.w.besideProject(" map.png")
 	form := widgets.Column(theme.Gap, paragraph("The picture shows what is in view. The clusters' names are words from your reports, so read them before you share it."), path.box)
 	s.w.showForm("Save the map as a picture", form, nil, primaryButton("Save", func() {
 		path, picture := path.path(".png"), s.scatter.Picture()
 		s.w.confirmReplacing(path, func() {
-			s.w.startTask("Saving the picture", func(context.Context, engine.ProgressFunc) func() {
-				err := project.SavePicture(path, picture)
-				return func() {
-					if s.w.showError(err); err == nil {
-						s.w.tell("The picture is saved", "It is "+path)
-					}
-				}
-			})
+			s.w.write(path, "", func(context.Context) error { return project.SavePicture(path, picture) })
 		})
 	}))
 }

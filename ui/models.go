@@ -133,7 +133,7 @@ func (s *modelsScreen) showState() {
 		s.state.set("To change the model, first press Pause at the foot of the window.")
 	case !s.inUse(s.chosen):
 		s.state.set("")
-	case p == nil || p.info.ReadOnly:
+	case p == nil || p.info.ReadOnly || p.isForReader():
 		s.state.set("In use: this model will label the next file that you open.")
 	case labelling || p.info.ModelHash == s.w.model.labeller.Model().Hash:
 		s.state.set("In use: this model labels the open project.")

@@ -34,6 +34,9 @@ func (p *openProject) close() error {
 	return p.Close()
 }
 
+// isForReader tells whether the project is a second reader's file, which is only for reading blind.
+func (p *openProject) isForReader() bool { return p.info.Check != nil && p.info.Check.ForReader }
+
 func (p *openProject) unlabelled() int { return p.info.Receipt.Reports - p.info.Labelled }
 
 // cellColumns returns the user's columns, but for the reports themselves.
@@ -122,6 +125,9 @@ func (w *window) adopt(project *engine.Project, info engine.ProjectInfo, err err
 	reviewer := preferences().String(reviewerKey)
 	w.change(func(p *engine.Project) error { return p.SetReviewer(reviewer) }, w.showError)
 	w.project.readAhead()
+	if w.project.isForReader() && reviewer == "" {
+		w.askReviewer("", nil)
+	}
 }
 
 // readAhead makes the first search as quick as the others. That search will show any error.

@@ -40,7 +40,7 @@ func newReportsScreen(w *window) screen {
 	s := &reportsScreen{browser: newBrowser(w, reviewing)}
 	s.finder = repeater{jobs: s.project.jobs, prepare: s.find}
 	s.table.OnTitle, s.onEnter, s.onSimilar = s.onTitle, s.accept, s.showSimilar
-	s.setActions(primaryButton("Accept", s.accept), widget.NewButton("Exclude…", func() { s.askExclusion(s.project.lastExclusion, nil) }))
+	s.setActions(primaryButton("Accept", s.accept), widget.NewButton("Exclude…", s.askExclusion))
 	s.place, s.subset = newChoice(s.onPlace), newChoice(s.onSubset)
 
 	panes := widgets.Row(theme.Gap*1.5, widgets.Grow(s.list), widgets.GrowBy(3, widgets.AtLeast(380, 0, s.detail.box)))

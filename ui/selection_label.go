@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"reflect"
 
-	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
 	"radlabel/engine"
@@ -71,7 +70,7 @@ func (g *groupLabel) showNext() {
 }
 
 func (g *groupLabel) ask(e engine.Entry) {
-	text, last := widgets.NewReportText(), min((g.read/handful+1)*handful, len(g.keys))
+	last := min((g.read/handful+1)*handful, len(g.keys))
 	answer := func(yes bool) func() {
 		return func() {
 			if g.read++; yes == g.yes {
@@ -86,17 +85,8 @@ func (g *groupLabel) ask(e engine.Entry) {
 			}
 		}
 	}
-	page := widgets.Card(theme.Gap, widgets.AtLeast(0, min(g.s.w.Canvas().Size().Height-200, 400), text))
-	about := widgets.NewLine(dotted(fmt.Sprintf("%d of %d", g.read+1, last), e.ID, "keys: Y, N, and Space to read on"), widgets.Caption)
-	g.s.w.showForm(g.category.Title+"?", widgets.Column(theme.Gap/2, about, page), nil, widget.NewButton("Yes", answer(true)), widget.NewButton("No", answer(false)))
-	overlay := g.s.w.Canvas().Overlays().Top()
-	others := g.s.w.dialogKeys[overlay]
-	g.s.w.dialogKeys[overlay] = func(key fyne.KeyName) {
-		if others(key); key == fyne.KeySpace {
-			text.TurnPage()
-		}
-	}
-	text.SetReport(e.Report)
+	about := dotted(fmt.Sprintf("%d of %d", g.read+1, last), e.ID, "keys: Y, N, and Space to read on")
+	text := g.s.w.showReport(g.category.Title+"?", about, e.Report, widget.NewButton("Yes", answer(true)), widget.NewButton("No", answer(false)), widget.NewButton("Cancel", nil))
 	text.SetHits(engine.Filter{Search: longWords(g.category.Title)}.Hits(e.Text))
 }
 

@@ -33,6 +33,8 @@ func (w *window) projectStatus() widgets.Status {
 	p := w.project
 	progress := engine.Progress{Stage: "Labelling", Done: p.info.Labelled, Total: p.info.Receipt.Reports}
 	switch {
+	case p.isForReader():
+		return widgets.Status{Text: "Your answers are saved as you go, in " + p.info.Path}
 	case p.run != nil && p.run.cancel == nil:
 		return widgets.Status{Text: "Loading the model…"}
 	case p.run != nil && p.run.pausing:

@@ -110,19 +110,7 @@ func comparison(lesson, thorough *engine.Lesson) *fyne.Container {
 	if add("New", lesson.New); thorough != nil {
 		add("Thorough", thorough.New)
 	}
-	table := widgets.Column(2)
-	for i, cells := range rows {
-		row, style := widgets.Row(2, widgets.AtLeast(68, 0, widgets.NewLine(cells[0], widgets.Label))), widgets.Body
-		if i == 0 {
-			style = widgets.Label
-		}
-		for _, cell := range cells[1:] {
-			row.Add(widgets.Grow(widgets.NewLine(cell, style.Aligned(fyne.TextAlignTrailing))))
-		}
-		table.Add(widgets.Rule())
-		table.Add(row)
-	}
-	return table
+	return figuresTable(68, fyne.TextAlignTrailing, rows)
 }
 
 func heldOutNote(l *engine.Lesson) string {

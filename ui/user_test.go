@@ -312,10 +312,14 @@ func (u *user) hit(keys string) {
 		if u.w.Canvas().Focused() == nil { // a real key sends this before its character
 			u.w.onKey(&fyne.KeyEvent{Name: fyne.KeyUnknown})
 		}
-		if focused := u.w.Canvas().Focused(); r == '\n' {
-			focused.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+		typedKey, typedRune := u.w.Canvas().OnTypedKey(), u.w.Canvas().OnTypedRune()
+		if focused := u.w.Canvas().Focused(); focused != nil {
+			typedKey, typedRune = focused.TypedKey, focused.TypedRune
+		}
+		if r == '\n' {
+			typedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 		} else {
-			focused.TypedRune(r)
+			typedRune(r)
 		}
 	}
 }

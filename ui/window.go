@@ -3,6 +3,7 @@ package ui
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -80,6 +81,7 @@ const (
 	reportsTab  = "Reports"
 	mapTab      = "Map"
 	teachTab    = "Teach"
+	checkTab    = "Check"
 	sectionsTab = "Sections"
 	exportTab   = "Export"
 	modelsTab   = "Models"
@@ -92,6 +94,7 @@ func newTabs() []*tab {
 		{title: reportsTab, icon: fynetheme.ListIcon(), build: newReportsScreen},
 		{title: mapTab, icon: fynetheme.ColorPaletteIcon(), build: newMapScreen},
 		{title: teachTab, icon: fynetheme.DocumentCreateIcon(), build: newTeachScreen},
+		{title: checkTab, icon: fynetheme.ConfirmIcon(), build: newCheckScreen},
 		{title: sectionsTab, icon: fynetheme.DocumentIcon(), build: newSectionsScreen},
 		{title: exportTab, icon: fynetheme.DownloadIcon(), build: newExportScreen},
 		{title: modelsTab, icon: fynetheme.SettingsIcon(), build: newModelsScreen, lasting: true},
@@ -150,12 +153,16 @@ func newWindow(app fyne.App, o Options, post func(func())) *window {
 
 // show brings the screen with that title into view.
 func (w *window) show(title string) screen {
+	forReader := w.project != nil && w.project.isForReader()
+	if forReader && !slices.ContainsFunc(w.tabs, func(t *tab) bool { return t.title == title && t.lasting }) {
+		title = checkTab
+	}
 	for _, t := range w.tabs {
 		t.button.Importance = widget.LowImportance
 		if t.title == title {
 			w.current, t.button.Importance = t, widget.HighImportance
 		}
-		setEnabled(t.button, t.lasting || w.project != nil)
+		setEnabled(t.button, t.lasting || w.project != nil && (!forReader || t.title == checkTab))
 		t.button.Refresh()
 	}
 	if w.current.screen == nil {

@@ -14,6 +14,8 @@ import (
 	"radlabel/engine"
 )
 
+const dayLayout = "2 Jan 2006"
+
 func number(n int) string { return humanize.Comma(int64(n)) }
 
 // counted gives "1 report" or "1,200 reports".

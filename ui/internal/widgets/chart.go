@@ -13,6 +13,8 @@ import (
 // Chart is a small line chart, with the ends of each axis written out.
 type Chart struct {
 	widget.BaseWidget
+	Diagonal bool // both axes run from 0 to 1, and the line where they are equal is drawn
+
 	unit, empty string
 	x, y        []float64
 	low, high   float64
@@ -43,13 +45,20 @@ func (c *Chart) draw(size fyne.Size) []fyne.CanvasObject {
 		return []fyne.CanvasObject{whole(size).fill(theme.Color(theme.Hover), 4), whole(size).write(c.empty, Caption.Aligned(fyne.TextAlignCenter))}
 	}
 	plot, last := area{margin, line / 2, size.Width - margin - 4, size.Height - 1.5*line - 2}, c.x[len(c.x)-1]
+	if c.Diagonal {
+		last = 1
+	}
 	small, rule := Style{Size: 11, Color: theme.Muted}, theme.Color(theme.Rule)
 	foot := area{plot.x, size.Height - line, plot.width, line}
 	objects := []fyne.CanvasObject{
 		area{plot.x, plot.y, plot.width, 1}.fill(rule, 0), area{plot.x, plot.y + plot.height, plot.width, 1}.fill(rule, 0),
 		area{0, 0, margin, line}.write(fmt.Sprintf("%.2f", c.high), small),
 		area{0, plot.height, margin, line}.write(fmt.Sprintf("%.2f", c.low), small),
-		foot.write("0", small), foot.write(fmt.Sprintf("%.0f %s", last, c.unit), small.Aligned(fyne.TextAlignTrailing)),
+		foot.write("0", small), foot.write(fmt.Sprintf("%.0f", last), small.Aligned(fyne.TextAlignTrailing)),
+		foot.write(c.unit, small.Aligned(fyne.TextAlignCenter)),
+	}
+	if c.Diagonal {
+		objects = append(objects, stroke(fyne.NewPos(plot.x, plot.y+plot.height), fyne.NewPos(plot.x+plot.width, plot.y), rule))
 	}
 	var before fyne.Position
 	for i, x := range c.x {
