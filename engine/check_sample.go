@@ -36,6 +36,7 @@ type SampleOptions struct {
 // SamplePlan is a sample that could be drawn.
 type SamplePlan struct {
 	Size, Eligible int
+	ByPatient      bool    // if not, no patient is known, and each report counts as one
 	Margin         float64 // to be expected; it is wider than was asked if there are too few reports
 	Strata         []report.Stratum
 }
@@ -100,7 +101,7 @@ func (p *Project) sample(o SampleOptions) (c project.Check, plan SamplePlan, err
 	if c.ReaderOrder = random.Perm(len(c.Sample)); len(c.Strata) > 1 {
 		c.StratifiedBy = c.Categories[position].Title
 	}
-	plan.Size, plan.Eligible, plan.Strata = len(c.Sample), len(frame), c.Strata
+	plan.Size, plan.Eligible, plan.Strata, plan.ByPatient = len(c.Sample), len(frame), c.Strata, c.ByPatient
 	return c, plan, nil
 }
 

@@ -180,22 +180,13 @@ func (t sharedTexts) points(places []atlas.Point, clusters []int) []MapPoint {
 	return points
 }
 
-func countClusters(clusters []int) (n int) {
-	for _, c := range clusters {
-		n = max(n, c+1)
-	}
-	return n
-}
-
-func (p *Project) nameClusters(ctx context.Context, keys []Key, clusters []int) (names [][]string, err error) {
+func (p *Project) nameClusters(ctx context.Context, firsts []Key, clusters []int) (names [][]string, err error) {
 	const wordsEach = 3
-	members := make([][]Key, countClusters(clusters))
-	for i, c := range clusters {
-		if c >= 0 {
-			members[c] = append(members[c], keys[i])
+	for _, members := range atlas.Members(clusters) {
+		keys := make([]Key, len(members))
+		for i, member := range members {
+			keys[i] = firsts[member]
 		}
-	}
-	for _, keys := range members {
 		words, wordsErr := p.DistinctiveWords(ctx, keys, wordsEach)
 		names, err = append(names, words), cmp.Or(err, wordsErr)
 	}
@@ -219,9 +210,15 @@ func (p *Project) Map() (*Map, error) {
 	if err != nil || stored == nil {
 		return nil, fileError("read", p.path, err)
 	}
-	m := &Map{Model: stored.Model, Category: stored.Category, Clusters: stored.Clusters, Points: make([]MapPoint, len(stored.Points))}
-	for i, point := range stored.Points {
-		m.Points[i] = MapPoint(point)
+	s, err := p.openShelf()
+	if err != nil {
+		return nil, err
+	}
+	m := &Map{Model: stored.Model, Category: stored.Category, Clusters: stored.Clusters, Points: make([]MapPoint, 0, len(stored.Points))}
+	for _, point := range stored.Points {
+		if _, err := placeOf(s.listings, point.Key); err == nil { // or it has been amended since
+			m.Points = append(m.Points, MapPoint(point))
+		}
 	}
 	return m, nil
 }

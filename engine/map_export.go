@@ -49,7 +49,7 @@ func (in *Input) ExportMap(ctx context.Context, o MapOptions, path string, progr
 	if err = writeMap(draft, rows, places, clusters); err == nil {
 		err = draft.Commit()
 	}
-	return countClusters(clusters), fileError("write", path, err)
+	return len(atlas.Members(clusters)), fileError("write", path, err)
 }
 
 func (in *Input) embed(ctx context.Context, m *mapper, progress ProgressFunc) (rows []mappedRow, err error) {

@@ -64,6 +64,7 @@ func (s *checkScreen) update() {
 	setVisible(s.restart, mine)
 	setVisible(s.threshold, len(s.project.info.Categories) > 0 && page != s.reading)
 	if page != s.page {
+		s.w.Canvas().Unfocus() // or a control of the last page would keep the keys
 		s.page, s.stage.Objects = page, []fyne.CanvasObject{page.content()}
 		if p, ok := page.(entered); ok {
 			p.enter()

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	stratified   = "By score: far fewer reports if a yes is rare"
+	stratified   = "By score: fewer reports if a yes is rare"
 	simpleRandom = "At random: treats every category alike"
 )
 
@@ -103,6 +103,10 @@ func (p *planPage) propose() work {
 
 func describePlan(plan engine.SamplePlan, wanted float64) string {
 	lines := []string{fmt.Sprintf("One each, from %s who have never been reviewed or taught on.", counted(plan.Eligible, "patient"))}
+	if !plan.ByPatient {
+		lines[0] = fmt.Sprintf("From %s that have never been reviewed or taught on. The project has no patient column, so a patient may be drawn twice, or have been taught on.",
+			counted(plan.Eligible, "report"))
+	}
 	for _, s := range plan.Strata {
 		if len(plan.Strata) > 1 {
 			lines = append(lines, fmt.Sprintf("•  %s of %s with %s", number(s.Drawn), number(s.Population), s.Name))

@@ -47,7 +47,11 @@ func TestAValidationWithASecondReader(t *testing.T) {
 	u.pick(s.plan.category, "Mass")
 	u.click("At random")
 	u.sees("Read 23 reports", "from 23 patients", "too few reports")
-	u.click("Draw the sample…", "Lock and draw", "Send to a reader…", "Save", "OK")
+	u.w.Canvas().Focus(s.plan.category.Select)
+	if u.click("Draw the sample…", "Lock and draw"); u.w.Canvas().Focused() != nil {
+		t.Fatal("a hidden control has the keyboard")
+	}
+	u.click("Send to a reader…", "Save", "OK")
 	u.sees("Report 1 of 23", "4 Mass", "encephalomalacia")
 	u.readBlind(22, 0)
 	u.seesNo("See the results")
