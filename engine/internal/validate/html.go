@@ -120,7 +120,7 @@ func newFigure(e report.Estimate, scale float64, decimals int, unit string) figu
 	if e.Value < 1 && format(e.Value) == format(1) { // rounding must not make it perfect
 		f.Value = ">" + format(1-math.Pow10(-decimals)/scale) + unit
 	}
-	if e.Low < e.High { // kappa has no interval when agreement is perfect
+	if e.High-e.Low > 1e-9 { // kappa has none if agreement is perfect, or if a reader gave one answer throughout
 		f.Interval = format(e.Low) + " to " + format(e.High)
 	}
 	return f

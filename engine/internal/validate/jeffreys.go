@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"math"
 	"slices"
 
 	"radlabel/engine/report"
@@ -22,29 +23,38 @@ func (s sample) jeffreys(of statistic) report.Estimate {
 	return e
 }
 
-// withPrior adds half a case to each cell of the confusion matrix. It is shared among the cases with
-// that cell's label, by weight, and so falls in the strata and at the scores where such a case could be.
+// withPrior adds half a case to each cell of the confusion matrix, shared among the strata as the reports
+// with that cell's label are. The half cases have the most confident scores, which matters only to the AUC.
 func (s sample) withPrior() sample {
-	const half = 0.5
-	labelled := map[bool]float64{true: s.total(truePositive | falsePositive), false: s.total(trueNegative | falseNegative)}
-	all := labelled[true] + labelled[false]
-	with := sample{strata: slices.Clone(s.strata), units: make([]unit, 0, 2*len(s.units))}
-	for _, u := range s.units {
-		add := func(label, truth bool, count float64) {
-			with.units = append(with.units, unit{Case{u.Score, label, truth, u.Stratum}, count})
-		}
-		share := half * s.weight(u) / labelled[u.Label]
-		add(u.Label, u.Truth, u.count+share)
-		add(u.Label, !u.Truth, share)
-		with.strata[u.Stratum].drawn += 2 * share
-		if labelled[!u.Label] == 0 { // no case has the other label, so any might have had it
-			share = half * s.weight(u) / all
-			add(!u.Label, true, share)
-			add(!u.Label, false, share)
-			with.strata[u.Stratum].drawn += 2 * share
+	with := sample{strata: slices.Clone(s.strata)}
+	add := func(label bool, score float64) {
+		for h, share := range s.spread(label) {
+			with.units = append(with.units, unit{Case{score, label, true, h}, share / 2}, unit{Case{score, label, false, h}, share / 2})
+			with.strata[h].drawn += share
 		}
 	}
+	add(false, math.Inf(-1))
+	with.units = append(with.units, s.units...)
+	add(true, math.Inf(1))
 	return with
+}
+
+// spread is each stratum's share of the reports with a label, or of all reports if none has it.
+func (s sample) spread(label bool) []float64 {
+	in := trueNegative | falseNegative
+	if label {
+		in = truePositive | falsePositive
+	}
+	if s.total(in) == 0 {
+		in = ^in
+	}
+	shares, all := make([]float64, len(s.strata)), s.total(in)
+	for _, u := range s.units {
+		if u.cell()&in != 0 {
+			shares[u.Stratum] += s.weight(u) / all
+		}
+	}
+	return shares
 }
 
 // moments gives a statistic and its variance by Taylor linearisation, for a sample in two phases: the

@@ -110,7 +110,7 @@ func (p *paragraph) analysed(v report.Validation) {
 func (p *paragraph) statistics(v report.Validation) {
 	const (
 		metrics = "Sensitivity, specificity, positive and negative predictive values, F1 and the area under the ROC curve (AUC)"
-		method  = "a Jeffreys interval at the effective sample size, from the Taylor-linearised variance after adding half a case to each cell of the confusion matrix"
+		method  = "a Jeffreys interval at the effective sample size, from the Taylor-linearised variance after adding half a case to each cell of the confusion matrix, at the most extreme scores"
 	)
 	if len(v.Strata) > 1 {
 		p.add("%s were estimated with each report weighted by the inverse of its probability of being drawn.", metrics)

@@ -20,7 +20,7 @@ func plotted(p report.CurvePoint) report.CurvePoint {
 }
 
 func rocPlot(p report.Performance) plot {
-	drawing := plot{Title: "ROC curve; the dot is the model’s labels", X: "1 − specificity", Y: "Sensitivity"}
+	drawing := plot{Title: "ROC curve and operating point", X: "1 − specificity", Y: "Sensitivity"}
 	for _, point := range p.ROC {
 		// Rounding bounds the size of the page, however many scores there are.
 		if at := plotted(point); len(drawing.Line) == 0 || at != drawing.Line[len(drawing.Line)-1] {
@@ -32,7 +32,7 @@ func rocPlot(p report.Performance) plot {
 }
 
 func calibrationPlot(p report.Performance) plot {
-	drawing := plot{Title: "Calibration, by band of scores", X: "Mean score", Y: "Share that are yes"}
+	drawing := plot{Title: "Calibration, by score band", X: "Mean score", Y: "Share that are yes"}
 	for _, point := range p.Calibration {
 		drawing.Line = append(drawing.Line, plotted(point))
 	}
