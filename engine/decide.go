@@ -91,14 +91,14 @@ func (s *step) outranked(key Key, a answers) bool {
 	return false
 }
 
-// add adds those of the answers that change something. If they are outranked it adds none, and returns false.
+// add adds those of the answers that change something, or confirm a stale decision. If they are outranked it adds none, and returns false.
 func (s *step) add(key Key, a answers) bool {
 	if s.outranked(key, a) {
 		return false
 	}
 	decided := s.p.log.Of(key)
 	for _, subject := range slices.Sorted(maps.Keys(a)) {
-		if old := decided[subject]; old == nil || old.Value != a[subject] || rankOf(old.Step.Source) < rankOf(s.source) {
+		if old := decided[subject]; old == nil || old.Value != a[subject] || rankOf(old.Step.Source) < rankOf(s.source)+zeroOrOne(old.Stale) {
 			s.decisions = append(s.decisions, &project.Decision{Report: key, Subject: subject, Value: a[subject]})
 		}
 	}

@@ -81,7 +81,7 @@ func (p *Project) Export(ctx context.Context, o ExportOptions, progress Progress
 	if len(imports) == 0 {
 		return Exported{}, fileError("export", p.path, errors.New("it holds no reports"))
 	}
-	imp := imports[0]
+	imp := imports[len(imports)-1]
 	movedInput := filepath.Join(filepath.Dir(p.path), filepath.Base(imp.Path))
 	source := exportSource{layout: imp.Layout, name: imp.Path, run: run, keep: []string{p.path, imp.Path, movedInput}, categories: categories, decided: decided, lock: lock}
 	return source.export(o, func(yield func(project.Entry, error) bool) {

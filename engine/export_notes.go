@@ -122,6 +122,12 @@ func describeFilter(f Filter) string {
 	if f.Column != "" {
 		parts = append(parts, "passes a test of the column "+f.Column)
 	}
+	if f.Patient != "" {
+		parts = append(parts, "is of one patient")
+	}
+	if f.Added {
+		parts = append(parts, "came with the latest export")
+	}
 	if f.SimilarTo != 0 {
 		parts = append(parts, "shares words with one report")
 	}

@@ -33,6 +33,7 @@ const (
 	FileOrder    Order = iota
 	HighestScore       // in the filter's category, or else in any
 	LeastSure          // likewise
+	ByDate             // of the exam, the earliest first; those with no date come last
 )
 
 // State is how far a report's review has come.
@@ -77,6 +78,9 @@ type Filter struct {
 	Test   CellTest
 	Value  string
 
+	Patient string // if not empty, only this patient's
+	Added   bool   // only those that the latest export brought: its new and amended reports
+
 	SimilarTo Key    // if not 0, only those that share words with this report, and in place of Order the most alike first
 	Stress    string // words of that report that matter most
 }
@@ -91,6 +95,7 @@ type matcher struct {
 	scoreOf    int // likewise
 	column     int // likewise; an index into the layout's columns
 	test       func(cell string) bool
+	dates      bool // the test is of the exam's date, however its cell spells it
 }
 
 var searchTerm = regexp.MustCompile(`["“]([^"”]*)["”]?|([^\s"“]+)`)
@@ -112,10 +117,26 @@ func newMatcher(f Filter, categories []report.Category, layout intake.Layout) (m
 	}
 	if f.Column != "" {
 		if m.column, err = findCellColumn(layout, f.Column); err == nil {
-			m.test, err = f.Test.with(f.Value)
+			value := f.Value
+			if day := boundingDay(value, f.Test == CellAtMost); m.column == layout.Date && f.Test >= CellAtLeast && day != "" {
+				value, m.dates = day, true
+			}
+			m.test, err = f.Test.with(value)
 		}
 	}
 	return m, err
+}
+
+// passes applies the test of a column to a report's cell in it.
+func (m *matcher) passes(cell, date string) bool {
+	if m.dates {
+		cell = cmp.Or(date, intake.ReadDate(cell, ""))
+	}
+	return m.test(cell)
+}
+
+func (m *matcher) matchesPatient(patient string) bool {
+	return m.Patient == "" || fold(patient) == fold(m.Patient)
 }
 
 // fold makes text fit for searching: in lower case, with single spaces for its line breaks.
@@ -173,7 +194,7 @@ func (m *matcher) matchesWords(text, id, patient string) bool {
 // rank is lower for a report that comes earlier in the filter's order.
 func (m *matcher) rank(predictions []report.Prediction) float64 {
 	categories := m.categories
-	if m.Order == FileOrder || predictions == nil || m.sortBy >= len(predictions) {
+	if m.Order == FileOrder || m.Order == ByDate || predictions == nil || m.sortBy >= len(predictions) {
 		return math.Inf(1)
 	}
 	if m.sortBy >= 0 {
@@ -209,7 +230,12 @@ func (p *Project) find(ctx context.Context, f Filter) ([]Key, error) {
 	if err != nil {
 		return nil, fileError("search", p.path, err)
 	}
-	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(a.rank, b.rank), a.place-b.place) })
+	slices.SortFunc(hits, func(a, b hit) int {
+		if f.Order == ByDate && f.SimilarTo == 0 {
+			return compareByDate(s.listings[a.place], s.listings[b.place])
+		}
+		return cmp.Or(cmp.Compare(a.rank, b.rank), a.place-b.place)
+	})
 	keys := make([]Key, len(hits))
 	for i, h := range hits {
 		keys[i] = s.listings[h.place].Key
@@ -228,7 +254,7 @@ func (p *Project) findByVerdict(f Filter) (hits []hit, m matcher, s *shelf, err 
 		return nil, m, nil, failure{err}
 	}
 	for i, l := range p.index.listings {
-		if v := p.verdict(l); m.matchesVerdict(v, l.Text != 0) {
+		if v := p.verdict(l); m.matchesVerdict(v, l.Text != 0) && m.matchesPatient(l.Patient) && (!f.Added || l.Import == p.latest().ID) {
 			hits = append(hits, hit{i, m.rank(v.Predictions)})
 		}
 	}

@@ -95,6 +95,9 @@ func (p *Project) GroupByColumn(ctx context.Context, name string, keys []Key) (G
 			return Groups{}, err
 		}
 		cells[i] = strings.TrimSpace(columns[column].at(place))
+		if column == s.layout.Date {
+			cells[i] = cmp.Or(s.listings[place].Date, cells[i])
+		}
 	}
 	g, all := commonest(cells)
 	for _, read := range []func(string) (float64, bool){readNumber, readDay} {

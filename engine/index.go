@@ -13,6 +13,7 @@ type index struct {
 	listings []project.Listing
 	texts    map[int64]*indexedText // by ID; 0 stands for no report
 	labelled int                    // reports
+	dated    int                    // likewise
 }
 
 type indexedText struct {
@@ -35,6 +36,7 @@ func (p *Project) loadIndex() error {
 			x.texts[l.Text] = &indexedText{}
 		}
 		x.texts[l.Text].reports++
+		x.dated += zeroOrOne(l.Text != 0 && l.Date != "")
 	}
 	if err := p.db.EachScore(p.run, x.set); err != nil {
 		return fileError("read", p.path, err)
@@ -73,5 +75,9 @@ func placeOf(listings []project.Listing, key Key) (int, error) {
 
 // verdict must be called with p.mu held, after loadIndex.
 func (p *Project) verdict(l project.Listing) verdict {
-	return verdict{p.index.texts[l.Text].result, p.log.Of(l.Key)}
+	v := verdict{decided: p.log.Of(l.Key)}
+	if t := p.index.texts[l.Text]; t != nil { // or it has been amended since it was listed
+		v.Result = t.result
+	}
+	return v
 }

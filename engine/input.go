@@ -24,6 +24,13 @@ const (
 	NoColumn = intake.NoColumn
 )
 
+// The values of InputOptions.DateOrder.
+const (
+	DayFirst   = intake.DayFirst
+	MonthFirst = intake.MonthFirst
+	YearFirst  = intake.YearFirst // for years of two digits; it is never guessed
+)
+
 // ErrPassword is wrapped by the error for a protected workbook whose password is missing or wrong.
 var ErrPassword = sheet.ErrPassword
 
@@ -41,6 +48,8 @@ type InputOptions struct {
 	IDColumn      string   // with NoColumn, the row number serves
 	PatientColumn string
 	LineColumn    string // rows with the same ID are joined into one report, in the order of this column
+	DateColumn    string // of the exam
+	DateOrder     string // of a date such as 03/04/21; OpenInput guesses it from the whole column
 }
 
 // Receipt accounts for every row of an input.
@@ -92,7 +101,7 @@ func openTable(o InputOptions) (*Input, error) {
 	if err == nil {
 		in.table, err = intake.Open(in.book, intake.Options{
 			Sheet: o.Sheet, HeaderRow: o.HeaderRow, TextColumns: o.TextColumns,
-			IDColumn: o.IDColumn, PatientColumn: o.PatientColumn, LineColumn: o.LineColumn,
+			IDColumn: o.IDColumn, PatientColumn: o.PatientColumn, LineColumn: o.LineColumn, DateColumn: o.DateColumn, DateOrder: o.DateOrder,
 		})
 	}
 	if err != nil {
@@ -131,7 +140,13 @@ func (in *Input) Options() InputOptions {
 	o, t := in.options, in.table
 	o.Encoding, o.Separator, o.Sheet, o.HeaderRow, o.TextColumns = t.Encoding, t.Separator, t.Sheet, t.HeaderRow, t.TextNames()
 	o.IDColumn, o.PatientColumn, o.LineColumn = t.Name(t.ID), t.Name(t.Patient), t.Name(t.Line)
+	o.DateColumn, o.DateOrder = t.Name(t.Date), t.DateOrder
 	return o
+}
+
+// NeedsDateOrder tells whether some dates could have the day or the month first, and nothing says which. They stay unknown.
+func (in *Input) NeedsDateOrder() bool {
+	return in.table.DateOrder == "" && in.survey.Dates.Ambiguous()
 }
 
 // Receipt counts what the input holds.

@@ -59,7 +59,12 @@ type ProjectInfo struct {
 	Source      string   // the name of the file that was imported; empty before that
 	Columns     []string // that an export can keep
 	TextColumns []string
-	Receipt     Receipt
+	Receipt     Receipt // of all the exports together, without reports that were amended since
+
+	Added []string // the names of later exports, oldest first
+	// These are NoColumn if there is none. StatusColumn is the guess for ExportOptions.
+	IDColumn, PatientColumn, DateColumn, StatusColumn string
+	Dated                                             int // reports whose date is known
 
 	Model      string // the name of the model that labelled last; empty before that
 	ModelHash  string
@@ -180,15 +185,23 @@ func (p *Project) Info() (ProjectInfo, error) {
 	}
 	info.Undo, info.Redo = p.log.Depth()
 	if len(p.imports) > 0 {
-		imp := p.imports[0]
-		info.Source, info.Receipt = filepath.Base(imp.Path), Receipt(imp.Counts)
-		info.Columns, info.TextColumns = imp.Layout.Names(), imp.Layout.TextNames()
+		l := p.latest().Layout
+		info.Source, info.Receipt, info.Dated = filepath.Base(p.imports[0].Path), Receipt(p.latest().Counts), p.index.dated
+		info.Columns, info.TextColumns = l.Names(), l.TextNames()
+		info.IDColumn, info.PatientColumn, info.DateColumn, info.StatusColumn = l.Name(l.ID), l.Name(l.Patient), l.Name(l.Date), l.Name(l.StatusColumn())
+		for _, imp := range p.imports[1:] {
+			info.Added = append(info.Added, filepath.Base(imp.Path))
+		}
 	}
 	return info, nil
 }
 
+// latest returns the import whose layout and counts are the whole project's. It must be called with p.mu held, and only if there is one.
+func (p *Project) latest() project.Import { return p.imports[len(p.imports)-1] }
+
 // Import copies all of an input into the project, or none of it. If the project already holds that
-// input, read in the same way, nothing changes. If it holds another, Import refuses.
+// input, read in the same way, nothing changes but the dates, if their column or order is now given.
+// If it holds another, Import refuses: see AddExport.
 func (p *Project) Import(ctx context.Context, in *Input, progress ProgressFunc) error {
 	fingerprint, err := in.fingerprint()
 	if err != nil {
@@ -197,8 +210,8 @@ func (p *Project) Import(ctx context.Context, in *Input, progress ProgressFunc) 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.imports) > 0 {
-		if p.imports[0].Fingerprint == fingerprint {
-			return nil
+		if p.holds(fingerprint) {
+			return p.followDates(ctx, in)
 		}
 		return fileError("add to", p.path, fmt.Errorf("it holds the reports of %s, and these differ or are read differently; choose a new project for them", filepath.Base(p.imports[0].Path)))
 	}
@@ -214,9 +227,26 @@ func (p *Project) Import(ctx context.Context, in *Input, progress ProgressFunc) 
 		}
 	})
 	if err == nil {
-		p.imports, p.index, p.shelf = append(p.imports, imp), nil, nil
+		err = p.reload()
 	}
 	return fileError("save", p.path, err)
+}
+
+// holds and reload must be called with p.mu held.
+func (p *Project) holds(fingerprint string) bool {
+	return slices.ContainsFunc(p.imports, func(imp project.Import) bool { return imp.Fingerprint == fingerprint })
+}
+
+// reload follows a change to the reports.
+func (p *Project) reload() error {
+	imports, importsErr := p.db.Imports()
+	log, logErr := p.db.ReadLog()
+	if err := errors.Join(importsErr, logErr); err != nil {
+		return err
+	}
+	log.Reviewer = p.log.Reviewer
+	p.imports, p.log, p.index, p.shelf = imports, log, nil, nil
+	return nil
 }
 
 // fingerprint stands for an input's bytes and the way they are read.

@@ -13,6 +13,7 @@ import (
 const (
 	reasonUnsure     = "unsure"
 	reasonAddendum   = "addendum"
+	reasonAmended    = "amended since it was decided"
 	reasonUnlabelled = "not labelled yet"
 )
 
@@ -41,7 +42,7 @@ func leastSureness(predictions []report.Prediction, categories []report.Category
 
 // ReviewReasons returns the reasons that a labelled report can have for needing review.
 func ReviewReasons() []string {
-	return []string{reasonUnsure, reasonAddendum, triage.Spine, triage.NotHead, triage.NotEnglish, triage.Abandoned, triage.Elsewhere}
+	return []string{reasonUnsure, reasonAddendum, triage.Spine, triage.NotHead, triage.NotEnglish, triage.Abandoned, triage.Elsewhere, reasonAmended}
 }
 
 // verdict is what stands for a report: the model's result, under people's decisions.
@@ -104,9 +105,19 @@ func (v verdict) isYes(i int, name string) bool {
 	return yes
 }
 
+// stale tells whether a decision that counts was made on a text that has been amended since.
+func (v verdict) stale() bool {
+	for subject, d := range v.decided {
+		if d.Stale && (subject == project.Exclusion || v.exclusion() == "") {
+			return true
+		}
+	}
+	return false
+}
+
 // reviewed tells whether the report was excluded, or read for every category that the model scored.
 func (v verdict) reviewed() bool {
-	if v.decided == nil || v.proposal() != "" {
+	if v.decided == nil || v.proposal() != "" || v.stale() {
 		return false
 	}
 	return v.exclusion() != "" || v.Predictions != nil && !slices.ContainsFunc(v.Predictions, func(p report.Prediction) bool {
@@ -128,10 +139,14 @@ func (v verdict) reasons(categories []report.Category) []string {
 	if v.reviewed() {
 		return nil
 	}
+	flags := v.Flags
+	if v.stale() {
+		flags = append([]string{reasonAmended}, flags...)
+	}
 	for i, p := range v.Predictions {
 		if sureness(p.Score, categories[i].Threshold) < unsureOdds && v.decided[p.Category] == nil && !v.setAside() {
-			return append([]string{reasonUnsure}, v.Flags...)
+			return append([]string{reasonUnsure}, flags...)
 		}
 	}
-	return v.Flags
+	return flags
 }

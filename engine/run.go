@@ -62,7 +62,7 @@ func (p *Project) startRun(ctx context.Context, a *analyser) (err error) {
 	if err := p.loadIndex(); err != nil {
 		return err
 	}
-	if p.db.ReadOnly() && p.index.labelled < p.imports[0].Counts.Reports {
+	if p.db.ReadOnly() && p.index.labelled < p.latest().Counts.Reports {
 		return project.ErrReadOnly
 	}
 	return nil

@@ -93,8 +93,12 @@ func (p *Project) prepareSections(ctx context.Context, s *shelf) error {
 // foldedSections returns the sections of each of the reports.
 func (p *Project) foldedSections(ctx context.Context, keys []Key) ([][]foldedSection, error) {
 	p.mu.Lock()
-	run, s, known, shelf := p.run, p.sectioning, p.sectionWords, p.shelf
+	run, s, known := p.run, p.sectioning, p.sectionWords
+	shelf, err := p.loadShelf()
 	p.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
 	folded, err := shelf.foldedTexts(ctx)
 	if err != nil {
 		return nil, fileError("read", p.path, err)
@@ -141,7 +145,7 @@ func share(sections []foldedSection, whole string) []foldedSection {
 // matchesEntry applies the whole filter to a report that has its sections.
 func (m *matcher) matchesEntry(e project.Entry) bool {
 	switch r := e.Record; {
-	case !m.matchesVerdict(verdictOf(e), r.Text != ""), m.column >= 0 && !m.test(cellText(r.Rows[0], m.column)):
+	case !m.matchesVerdict(verdictOf(e), r.Text != ""), m.column >= 0 && !m.passes(cellText(r.Rows[0], m.column), r.Date), !m.matchesPatient(r.Patient):
 		return false
 	case m.searchesSection():
 		return m.matchesSection(foldSections(r.Text, e.Result.Sections))

@@ -52,7 +52,7 @@ func (p *Project) loadShelf() (*shelf, error) {
 	}
 	if p.shelf == nil {
 		if p.shelf = (&shelf{db: p.db, listings: p.index.listings}); len(p.imports) > 0 {
-			p.shelf.layout = p.imports[0].Layout
+			p.shelf.layout = p.latest().Layout
 		}
 	}
 	return p.shelf, nil
@@ -135,7 +135,10 @@ func (s *shelf) cellColumns(ctx context.Context) ([]cellColumn, error) {
 			}
 		}
 		for page := range slices.Chunk(s.listings, shelfPage) {
-			err := s.db.EachFirstRow(page[0].Key, page[len(page)-1].Key, func(row sheet.Row) {
+			err := s.db.EachFirstRow(page[0].Key, page[len(page)-1].Key, func(key Key, row sheet.Row) {
+				if _, err := placeOf(page, key); err != nil { // it has been amended
+					return
+				}
 				for i, codes := range known {
 					columns[i].add(cellText(row, i), codes)
 				}
@@ -164,6 +167,9 @@ func (s *shelf) passing(ctx context.Context, hits []hit, m matcher) ([]hit, erro
 		return nil, err
 	}
 	column := columns[m.column]
+	if m.dates {
+		return slices.DeleteFunc(hits, func(h hit) bool { return !m.passes(column.at(h.place), s.listings[h.place].Date) }), nil
+	}
 	passes := make([]bool, len(column.values))
 	for i, value := range column.values {
 		passes[i] = m.test(value)

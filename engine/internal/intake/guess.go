@@ -85,7 +85,19 @@ func (t *Table) guessPatient() int {
 }
 
 func (t *Table) guessDate() int {
-	return t.firstNamed(examDateName, func(int) bool { return true })
+	holdsDates := func(column int) bool {
+		return slices.ContainsFunc(t.sample, func(row sheet.Row) bool {
+			dayFirst, monthFirst := readings(row.At(column).String(), false)
+			return dayFirst+monthFirst != ""
+		})
+	}
+	if i := t.firstNamed(examDateName, holdsDates); i >= 0 {
+		return i
+	}
+	if i := t.firstNamed(otherDateName, func(i int) bool { return !notExamDateName.matches(t.Name(i)) && holdsDates(i) }); i >= 0 {
+		return i
+	}
+	return t.firstNamed(examDateName, func(int) bool { return true }) // its dates may start further down
 }
 
 func (t *Table) guessID() int {

@@ -23,6 +23,8 @@ type Options struct {
 	IDColumn      string
 	PatientColumn string
 	LineColumn    string
+	DateColumn    string
+	DateOrder     string
 }
 
 // Layout says where the reports are. Project files store it as JSON.
@@ -39,6 +41,8 @@ type Layout struct {
 	Patient int   `json:"patient"`
 	Line    int   `json:"line"`
 	Date    int   `json:"date"`
+
+	DateOrder string `json:"date_order,omitempty"` // empty if it was not chosen, and the column does not show it
 
 	TextPieces int `json:"text_pieces"` // workbook cells that the longest report needs
 }

@@ -31,6 +31,8 @@ var (
 	patientName     = pattern(`\b(mrn|chi|pid|empi)\b|\b(patient|pat|pt|subject|participant|person|nhs|hospital|hosp|medical record) ?(id|no|nr|num|number|key|code|identifier)\b|^(patient|subject)$`)
 	lineName        = pattern(`^((report|text|note|obx) ?)?(line|seq|sequence|set) ?(id|no|nr|num|number)?$`)
 	examDateName    = pattern(`(exam|study|event|scan|proc|perform|service)\w* ?(date|dt|time)|^date( of (exam|study|scan)\w*)?$`)
+	otherDateName   = pattern(`date|\b(dt|dttm|dos|fecha|data|performed|examined)\b|datum`)
+	notExamDateName = pattern(`birth|\bdob\b|death|died|geb|naiss|naci|nascita|update|export|extract|print|admi|discharge|referr|request|order|surgery|diagnos`)
 
 	// idNames goes from the surest name to the least sure.
 	idNames = []namePattern{

@@ -17,7 +17,7 @@ import (
 // Record is a report with the rows that it was made from.
 type Record struct {
 	report.Report
-	Date string      // of the exam, in ISO 8601; empty unless the file leaves no doubt of it
+	Date string      // of the exam, in ISO 8601; empty if not known, and in a Sample
 	Rows []sheet.Row // in the file's order
 }
 
@@ -44,6 +44,9 @@ func (t *Table) Sample() ([]Record, error) {
 func (t *Table) Records(ctx context.Context) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		for r, err := range t.join(t.rows(ctx, new(int)), t.rowsOfID) {
+			if err == nil {
+				r.Date = ReadDate(r.Rows[0].At(t.Date).String(), t.DateOrder)
+			}
 			for _, row := range r.Rows {
 				for i := range min(len(row.Cells), len(t.typed)) {
 					if t.typed[i] {
@@ -163,9 +166,6 @@ func (t *Table) record(rows, lines []sheet.Row) Record {
 	r.ID, r.Patient = identifier(first.At(t.ID)), identifier(first.At(t.Patient))
 	if t.ID < 0 {
 		r.ID = strconv.Itoa(first.Number)
-	}
-	if date := sheet.Typed(strings.TrimSpace(first.At(t.Date).String())); date.Kind == sheet.Date {
-		r.Date = date.String()
 	}
 	return r
 }

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -33,6 +34,7 @@ type Counts struct {
 type Survey struct {
 	Counts
 	Repeats map[Key]int // how often each text occurs, if that is more than once
+	Dates   DateSurvey
 }
 
 // Survey reads every row, so that a fault is found before any work is done, and completes the layout.
@@ -117,6 +119,7 @@ func (s *surveyor) add(r Record) {
 	for _, row := range r.Rows {
 		s.addRow(row)
 	}
+	s.result.Dates.Add(r.Rows[0].At(s.Date), r.Row, s.DateOrder)
 	if s.empty.add(r.Text == "", r.Row); r.Text == "" {
 		s.result.Empty++
 		return
@@ -180,4 +183,6 @@ func (s *surveyor) finish() {
 			s.notice("%s: %d, from row %d.", oddity.what, oddity.count, oddity.first)
 		}
 	}
+	s.DateOrder = cmp.Or(s.DateOrder, s.result.Dates.Order())
+	s.Notices = append(s.Notices, s.result.Dates.Notices(s.Name(s.Date), s.DateOrder)...)
 }

@@ -224,8 +224,11 @@ func (t *Table) chooseColumns(o Options) (err error) {
 	if t.Line >= 0 && (t.ID < 0 || t.ID == t.Line) {
 		return errors.New("to join rows by a line column, choose also the ID column that says which report each row belongs to")
 	}
-	t.Date, t.SuggestedLine = t.guessDate(), t.guessLine()
-	return nil
+	if t.Date, err = t.choose(o.DateColumn, t.guessDate); err != nil {
+		return err
+	}
+	t.DateOrder, t.SuggestedLine = o.DateOrder, t.guessLine()
+	return CheckDateOrder(o.DateOrder)
 }
 
 func (t *Table) choose(name string, guess func() int) (int, error) {

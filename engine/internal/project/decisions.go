@@ -45,6 +45,7 @@ type Decision struct {
 	Subject string // a category's name, or Exclusion
 	Value   string // Yes or No; or the reason to exclude, which is empty for a report that is to be kept
 	Step    *Step
+	Stale   bool // it was made on a text that has been amended since
 
 	id       int64
 	replaced *Decision
@@ -63,16 +64,21 @@ type Log struct {
 	done, undone []*Step
 }
 
-// ReadLog plays the stored decisions through, so that they can still be undone on another day.
+// ReadLog plays the stored decisions through, so that they can still be undone on another day. Those on
+// a report that has been replaced become decisions on its successor.
 func (db *DB) ReadLog() (*Log, error) {
+	successors, err := db.successors()
+	if err != nil {
+		return nil, err
+	}
 	l := &Log{db: db, byReport: map[int64]Decided{}, counts: map[[2]string]int{}}
 	var steps []*Step
-	var number, last int64
+	var number, last, text int64
 	var d Decision
 	var source, reviewer, madeAt string
-	err := db.each(`SELECT id, step, report, subject, coalesce(value, ''), source, reviewer, made_at FROM decisions
+	err = db.each(`SELECT id, step, report, coalesce(text, 0), subject, coalesce(value, ''), source, reviewer, made_at FROM decisions
 		WHERE kind IN ('label', 'exclusion') ORDER BY id`, nil,
-		[]any{&d.id, &number, &d.Report, &d.Subject, &d.Value, &source, &reviewer, &madeAt}, func() error {
+		[]any{&d.id, &number, &d.Report, &text, &d.Subject, &d.Value, &source, &reviewer, &madeAt}, func() error {
 			if len(steps) == 0 || number != last {
 				at, err := time.Parse(time.RFC3339, madeAt)
 				if err != nil {
@@ -81,6 +87,8 @@ func (db *DB) ReadLog() (*Log, error) {
 				d.Step, last = &Step{Source: source, Reviewer: reviewer, Time: at}, number
 				steps = append(steps, d.Step)
 			}
+			next, replaced := successors[d.Report]
+			d.Report, d.Stale = max(d.Report, next.Key), replaced && next.Text != text
 			d.Step.Decisions = append(d.Step.Decisions, new(d))
 			return nil
 		})
@@ -150,12 +158,12 @@ func (l *Log) Mentions(subject string) bool {
 	})
 }
 
-// On goes through the decisions that count for a subject, oldest first.
+// On goes through the decisions that count for a subject, oldest first, but for stale ones.
 func (l *Log) On(subject string) iter.Seq[*Decision] {
 	return func(yield func(*Decision) bool) {
 		for _, s := range l.done {
 			for _, d := range s.Decisions {
-				if d.Subject == subject && l.byReport[d.Report][subject] == d && !yield(d) {
+				if d.Subject == subject && !d.Stale && l.byReport[d.Report][subject] == d && !yield(d) {
 					return
 				}
 			}

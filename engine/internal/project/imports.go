@@ -11,7 +11,9 @@ import (
 )
 
 // Import describes a file that was read into the project.
+// The layout and counts of the latest are those of the whole project.
 type Import struct {
+	ID          int64
 	Path        string
 	Fingerprint string
 	Layout      intake.Layout
@@ -21,10 +23,11 @@ type Import struct {
 // Imports returns the project's imports, oldest first.
 func (db *DB) Imports() ([]Import, error) {
 	var imports []Import
+	var id int64
 	var path, fingerprint string
 	var layout, counts []byte
-	err := db.each(`SELECT path, fingerprint, layout, counts FROM imports ORDER BY id`, nil, []any{&path, &fingerprint, &layout, &counts}, func() error {
-		imp := Import{Path: path, Fingerprint: fingerprint}
+	err := db.each(`SELECT id, path, fingerprint, layout, counts FROM imports ORDER BY id`, nil, []any{&id, &path, &fingerprint, &layout, &counts}, func() error {
+		imp := Import{ID: id, Path: path, Fingerprint: fingerprint}
 		if json.Unmarshal(layout, &imp.Layout) != nil || json.Unmarshal(counts, &imp.Counts) != nil {
 			return errDamaged
 		}
@@ -36,6 +39,12 @@ func (db *DB) Imports() ([]Import, error) {
 
 // AddImport stores all of a file's records, or none.
 func (db *DB) AddImport(ctx context.Context, imp Import, records iter.Seq2[intake.Record, error]) error {
+	return db.AddLaterImport(ctx, imp, records, nil)
+}
+
+// AddLaterImport is AddImport for records of which some replace reports. It has their keys by the records' first rows.
+// Unless that map is nil, the import's counts are taken from the project.
+func (db *DB) AddLaterImport(ctx context.Context, imp Import, records iter.Seq2[intake.Record, error], replaced map[int]int64) error {
 	return db.write(ctx, func(tx *sql.Tx) error {
 		var id int64
 		err := tx.QueryRow(`INSERT INTO imports (path, fingerprint, layout, counts, imported_at) VALUES (?, ?, ?, ?, ?) RETURNING id`,
@@ -47,29 +56,36 @@ func (db *DB) AddImport(ctx context.Context, imp Import, records iter.Seq2[intak
 		addReport, reportErr := tx.Prepare(`INSERT INTO reports (import, first_row, identifier, patient, date, text)
 			VALUES (?, ?, ?, ?, ?, (SELECT id FROM texts WHERE key = ?))`)
 		addRow, rowErr := tx.Prepare(`INSERT INTO rows (report, number, cells) VALUES (?, ?, ?)`)
-		if err := errors.Join(textErr, reportErr, rowErr); err != nil {
+		amend, amendErr := tx.Prepare(`INSERT INTO amendments VALUES (?, ?)`)
+		if err := errors.Join(textErr, reportErr, rowErr, amendErr); err != nil {
 			return err
 		}
-		w := importer{id, addText, addReport, addRow}
+		w := importer{id, addText, addReport, addRow, amend}
 		for r, err := range records {
 			if err == nil {
-				err = w.add(r)
+				err = w.add(r, replaced[r.Row])
 			}
 			if err != nil {
 				return err
 			}
 		}
-		return nil
+		if replaced == nil {
+			return nil
+		}
+		if imp.Counts, err = countListed(tx); err == nil {
+			_, err = tx.Exec(`UPDATE imports SET counts = ? WHERE id = ?`, toJSON(imp.Counts), id)
+		}
+		return err
 	})
 }
 
 // importer's statements end with their transaction.
 type importer struct {
-	id                         int64
-	addText, addReport, addRow *sql.Stmt
+	id                                int64
+	addText, addReport, addRow, amend *sql.Stmt
 }
 
-func (w importer) add(r intake.Record) error {
+func (w importer) add(r intake.Record, replaces int64) error {
 	key := intake.KeyOf(r.Text)
 	if r.Text != "" {
 		if _, err := w.addText.Exec(key[:], r.Text); err != nil {
@@ -81,6 +97,9 @@ func (w importer) add(r intake.Record) error {
 		return err
 	}
 	id, err := added.LastInsertId()
+	if err == nil && replaces != 0 {
+		_, err = w.amend.Exec(replaces, id)
+	}
 	for _, row := range r.Rows {
 		if err == nil {
 			_, err = w.addRow.Exec(id, row.Number, encodeCells(row.Cells))

@@ -84,28 +84,31 @@ type Listing struct {
 	Key         int64
 	Text        int64 // 0 for a row with no report
 	ID, Patient string
+	Date        string
+	Import      int64
 }
 
-// Listings returns every report, in the file's order.
+// Listings returns every report that has not been replaced, in the order of their keys.
 func (db *DB) Listings() ([]Listing, error) {
 	var all []Listing
 	var l Listing
-	err := db.each(`SELECT id, coalesce(text, 0), identifier, patient FROM reports ORDER BY id`, nil,
-		[]any{&l.Key, &l.Text, &l.ID, &l.Patient}, func() error {
+	err := db.each(`SELECT id, coalesce(text, 0), identifier, patient, date, import FROM reports WHERE `+listed+` ORDER BY id`, nil,
+		[]any{&l.Key, &l.Text, &l.ID, &l.Patient, &l.Date, &l.Import}, func() error {
 			all = append(all, l)
 			return nil
 		})
 	return all, err
 }
 
-// EachFirstRow calls visit with the first row of each report from one key to another, in order.
-func (db *DB) EachFirstRow(from, to int64, visit func(sheet.Row)) error {
+// EachFirstRow calls visit with the first row of each report from one key to another, in order, even if it has been replaced.
+func (db *DB) EachFirstRow(from, to int64, visit func(key int64, row sheet.Row)) error {
+	var key int64
 	var number int
 	var cells sql.RawBytes
-	return db.each(`SELECT number, cells FROM rows WHERE id IN (SELECT min(id) FROM rows WHERE report BETWEEN ? AND ? GROUP BY report) ORDER BY id`,
-		[]any{from, to}, []any{&number, &cells}, func() error {
+	return db.each(`SELECT report, number, cells FROM rows WHERE id IN (SELECT min(id) FROM rows WHERE report BETWEEN ? AND ? GROUP BY report) ORDER BY id`,
+		[]any{from, to}, []any{&key, &number, &cells}, func() error {
 			decoded, err := decodeCells(cells)
-			visit(sheet.Row{Number: number, Cells: decoded})
+			visit(key, sheet.Row{Number: number, Cells: decoded})
 			return err
 		})
 }
