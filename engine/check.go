@@ -120,7 +120,15 @@ func (p *Project) SampleReport(place int) (report.Report, error) {
 	if err != nil {
 		return report.Report{}, err
 	}
-	return report.Report{Text: entries[0].Record.Text, Sections: entries[0].Result.Sections}, nil
+	r := report.Report{Text: entries[0].Record.Text, Sections: entries[0].Result.Sections}
+	if c.ForReader { // which is never labelled, and so has none
+		sectioner, err := p.Sectioner()
+		if err != nil {
+			return report.Report{}, err
+		}
+		sectioner.Split(&r)
+	}
+	return r, nil
 }
 
 func (p *Project) checkWith(place int) (*project.Check, error) {

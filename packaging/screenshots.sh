@@ -54,9 +54,9 @@ click 460 122  # the first report's score for Mass
 shoot reports
 click 1295 30 # Export…
 shoot export
-click 70 320 # Models
+click 70 360 # Models
 shoot models
-click 70 240  # Sections
+click 70 280  # Sections
 click 395 97  # Rules
 click 900 465 # the last sentence
 shoot sections
@@ -103,3 +103,8 @@ for held in 0 1; do # the first selects them, and the second is still being draw
 done
 shoot map
 xdotool mouseup 1
+
+click 70 240  # Check
+click 850 635 # Draw the sample…
+press Return
+shoot check

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
 
 	"radlabel/engine"
 )
@@ -62,7 +63,7 @@ func TestAValidationWithASecondReader(t *testing.T) {
 	colleague := u.start(Options{Model: engine.ModelOptions{Model: tinyModel}, File: u.path("study second reader.radlabel")})
 	colleague.types("Reader 2\n")
 	colleague.click("Reports")
-	colleague.sees("You are the second reader", "Report 1 of 23")
+	colleague.sees("You are the second reader", "Report 1 of 23", "FINDINGS")
 	colleague.readBlind(23, 2)
 	colleague.sees("Every report has been read")
 	colleague.quit()
@@ -113,7 +114,17 @@ func TestAThresholdChangesTheLabelsAndBreaksTheLock(t *testing.T) {
 	}
 	u.resize(fyne.NewSize(1280, 680))
 	u.types(strings.Repeat("\n", len(reports.project.info.Check.First)))
-	u.click("See the results…", "Finish", "Thresholds…")
+	u.click("See the results…", "Finish")
+	results := u.w.current.screen.(*checkScreen).results
+	for _, f := range results.results.Findings {
+		if n := f.Model.FalsePositive; n > 0 { // every answer was no
+			u.pick(results.category, f.Category.Title)
+			test.TapCanvas(u.w.Canvas(), u.placesOf("Truly no")[0].AddXY(20, 40))
+			u.sees("A false yes", fmt.Sprint("1 of ", n), "MRI head")
+			u.click("Close")
+		}
+	}
+	u.click("Thresholds…")
 	u.sees("8 yes and 16 no", "Find at least 95%", "It finds 100% of yeses")
 	u.click("Use it")
 	u.sees("has changed since")
