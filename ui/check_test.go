@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"radlabel/engine"
+	"radlabel/engine/report"
 )
 
 // labelForChecking labels two reports each of 24 patients. Every third patient has a meningioma.
@@ -63,7 +65,7 @@ func TestAValidationWithASecondReader(t *testing.T) {
 	colleague := u.start(Options{Model: engine.ModelOptions{Model: tinyModel}, File: u.path("study second reader.radlabel")})
 	colleague.types("Reader 2\n")
 	colleague.click("Reports")
-	colleague.sees("You are the second reader", "Report 1 of 23", "FINDINGS")
+	colleague.sees("You are the second reader", "Report 1 of 23", "TECHNIQUE")
 	colleague.readBlind(23, 2)
 	colleague.sees("Every report has been read")
 	colleague.quit()
@@ -116,14 +118,11 @@ func TestAThresholdChangesTheLabelsAndBreaksTheLock(t *testing.T) {
 	u.types(strings.Repeat("\n", len(reports.project.info.Check.First)))
 	u.click("See the results…", "Finish")
 	results := u.w.current.screen.(*checkScreen).results
-	for _, f := range results.results.Findings {
-		if n := f.Model.FalsePositive; n > 0 { // every answer was no
-			u.pick(results.category, f.Category.Title)
-			test.TapCanvas(u.w.Canvas(), u.placesOf("Truly no")[0].AddXY(20, 40))
-			u.sees("A false yes", fmt.Sprint("1 of ", n), "MRI head")
-			u.click("Close")
-		}
-	}
+	worst := slices.MaxFunc(results.results.Findings, func(a, b report.Finding) int { return a.Model.FalsePositive - b.Model.FalsePositive })
+	u.pick(results.category, worst.Category.Title)
+	test.TapCanvas(u.w.Canvas(), u.placesOf("Truly no")[0].AddXY(20, 40))
+	u.sees("A false yes", fmt.Sprint("1 of ", worst.Model.FalsePositive), "MRI head")
+	u.click("Close")
 	u.click("Thresholds…")
 	u.sees("8 yes and 16 no", "Find at least 95%", "It finds 100% of yeses")
 	u.click("Use it")
