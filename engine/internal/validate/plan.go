@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// A plan takes scores at their word, and adds the mistakes that they cannot show: this many misses at any
-	// score for each report that they expect to be yes, and as many false alarms.
+	// A plan takes scores at their word, and adds the mistakes that they cannot show: this many misses, and
+	// as many false alarms, for each report that has the rarer answer.
 	unforeseen = 0.05
 
 	fewestDrawn = 40 // from a stratum, so that PPV is known too; but these take at most half the limit
@@ -102,11 +102,11 @@ func expectedCells(scores []float64, threshold float64, of []int, strata int) (c
 	}
 	yes = max(yes, 1)
 	no := max(float64(len(scores))-yes, 1)
-	missed := unforeseen * min(yes/no, 1)
+	missed, mistaken := unforeseen*min(yes/no, 1), unforeseen*min(no/yes, 1)
 	for h, sides := range sums {
 		for i, side := range sides {
 			if side.reports > 0 {
-				yes := side.yes*(1-unforeseen) + (side.reports-side.yes)*missed
+				yes := side.yes*(1-mistaken) + (side.reports-side.yes)*missed
 				cells = append(cells, unit{Case{0, i == 1, true, h}, yes}, unit{Case{0, i == 1, false, h}, side.reports - yes})
 			}
 		}
