@@ -24,6 +24,13 @@ type ExportOptions struct {
 	BoldEvidence    bool // in a workbook, the words behind each yes are bold in the report
 	EvidenceColumns bool // the words behind each yes get a column for each category
 	SectionColumns  bool // each section gets a column
+
+	Pseudonyms bool // the patient column gives way to pseudonyms that only this project can make
+
+	Per          Unit
+	StatusColumn string // unless PerReport: says which reports are preliminary, final or addenda. If empty, it is guessed
+	Category     string // for PerPatient. A report is positive if it has a yes in it, and passes Filter
+	From, To     string // for PerPatient: only those whose first positive is in this range. Each is a year, a date or empty
 }
 
 // Exported says what an export wrote.
@@ -51,6 +58,11 @@ func (o ExportOptions) Check(keep ...string) error {
 	if err := o.checkFormat(); err != nil {
 		return err
 	}
+	if list := o.ListPath(); list != "" {
+		if err := CheckOutput(list, keep...); err != nil {
+			return err
+		}
+	}
 	return CheckOutput(o.Path, keep...)
 }
 
@@ -60,8 +72,15 @@ func (o ExportOptions) checkFormat() error {
 		return fileError("write", o.Path, errors.New("its name must end in .xlsx, .csv or .jsonl"))
 	case format == formatJSONL && o.Columns != nil:
 		return fileError("write", o.Path, errors.New("a .jsonl file always holds the report text; to keep only some columns, choose .xlsx or .csv"))
+	case o.Per < PerReport || o.Per > PerPatient:
+		return errors.New("a row is per report, per accession or per patient")
+	case format == formatJSONL && o.Per != PerReport:
+		return fileError("write", o.Path, errors.New("a .jsonl file always has a line per report; choose .xlsx or .csv"))
+	case o.Per != PerPatient && o.Category+o.From+o.To != "":
+		return errors.New("a category and a range of dates serve only for one row per patient")
 	}
-	return nil
+	_, _, err := o.dayRange()
+	return err
 }
 
 // Export writes the project's reports. If it fails, any older file of that name is left whole.
@@ -81,13 +100,34 @@ func (p *Project) Export(ctx context.Context, o ExportOptions, progress Progress
 	if len(imports) == 0 {
 		return Exported{}, fileError("export", p.path, errors.New("it holds no reports"))
 	}
-	imp := imports[len(imports)-1]
-	movedInput := filepath.Join(filepath.Dir(p.path), filepath.Base(imp.Path))
-	source := exportSource{layout: imp.Layout, name: imp.Path, run: run, keep: []string{p.path, imp.Path, movedInput}, categories: categories, decided: decided, lock: lock}
-	return source.export(o, func(yield func(project.Entry, error) bool) {
+	source := exportSource{layout: imports[len(imports)-1].Layout, run: run, files: map[int64]string{}, keep: []string{p.path}, categories: categories, decided: decided, lock: lock}
+	for _, imp := range imports {
+		moved := filepath.Join(filepath.Dir(p.path), filepath.Base(imp.Path))
+		source.files[imp.ID], source.keep = imp.Path, append(source.keep, imp.Path, moved)
+	}
+	if o.Pseudonyms {
+		if source.secret, err = p.pseudonymSecret(ctx, source.layout); err != nil {
+			return Exported{}, err
+		}
+	}
+	read := func(keys []Key) ([]project.Entry, error) { return p.entries(sectioning, run, keys) }
+	entries := inPages(ctx, keys, read, progress)
+	if o.Per != PerReport {
+		if source.cohort, err = p.newCohort(&source, o, keys, read); err == nil {
+			entries, err = source.cohort.entries(ctx, progress)
+		}
+		if err != nil {
+			return Exported{}, fileError("export", p.path, err)
+		}
+	}
+	return source.export(o, entries)
+}
+
+func inPages(ctx context.Context, keys []Key, read func([]Key) ([]project.Entry, error), progress ProgressFunc) iter.Seq2[project.Entry, error] {
+	return func(yield func(project.Entry, error) bool) {
 		m, done := startMeter(progress, "Exporting", 0, len(keys)), 0
 		for page := range slices.Chunk(keys, pageSize) {
-			entries, err := p.entries(sectioning, run, page)
+			entries, err := read(page)
 			if err = errors.Join(err, ctx.Err()); err != nil {
 				yield(project.Entry{}, err)
 				return
@@ -100,19 +140,23 @@ func (p *Project) Export(ctx context.Context, o ExportOptions, progress Progress
 			done += len(page)
 			m.set(done)
 		}
-	})
+	}
 }
 
 // exportSource is where an export's reports come from: a project, or an input as it is labelled.
 type exportSource struct {
 	layout intake.Layout
-	name   string      // of the input
-	run    project.Run // with no categories if there are no labels
-	keep   []string    // files that must not be overwritten
+	files  map[int64]string // the inputs' paths, by import
+	run    project.Run      // with no categories if there are no labels
+	keep   []string         // files that must not be overwritten
 
 	categories []report.Category // the run's, and then those that only people answer
 	decided    bool              // people have decided something
 	lock       lockState
+
+	secret  []byte  // nil unless patients get pseudonyms
+	cohort  *cohort // nil for a row per report
+	written []int   // the original columns that are
 }
 
 // entryWriter writes one format.
@@ -122,7 +166,7 @@ type entryWriter interface {
 	close()
 }
 
-func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, error]) (Exported, error) {
+func (s *exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, error]) (Exported, error) {
 	if err := o.checkFormat(); err != nil {
 		return Exported{}, err
 	}
@@ -147,12 +191,19 @@ func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, e
 		t.add(e, s.categories)
 	}
 	notices, err := w.finish(&t)
+	if err == nil && s.cohort != nil {
+		notices, err = append(s.cohort.notices(), notices...), s.cohort.saveList()
+	}
 	if err == nil {
 		err = d.Commit()
 	}
 	if err != nil {
 		return Exported{}, fileError("write", o.Path, err)
 	}
+	return Exported{Rows: t.rows, Reports: t.reports, Notices: append(notices, s.notices(o, &t)...)}, nil
+}
+
+func (s *exportSource) notices(o ExportOptions, t *tally) (notices []string) {
 	if missing := t.reports - t.labelled; missing > 0 && len(s.run.Categories) > 0 {
 		notices = append(notices, fmt.Sprintf("Reports that are not labelled yet have empty labels: %d.", missing))
 	}
@@ -165,10 +216,13 @@ func (s exportSource) export(o ExportOptions, entries iter.Seq2[project.Entry, e
 	if o.BoldEvidence && o.format() != formatWorkbook {
 		notices = append(notices, "Only a workbook (.xlsx) can show words in bold.")
 	}
-	return Exported{Rows: t.rows, Reports: t.reports, Notices: notices}, nil
+	if s.secret != nil && (o.format() == formatJSONL || len(s.written) > 1 || o.EvidenceColumns || o.SectionColumns) {
+		notices = append(notices, "Only the patient column is replaced. Report text, accession numbers and dates can still identify a patient.")
+	}
+	return notices
 }
 
-func (s exportSource) newWriter(d *wholefile.Draft, o ExportOptions) (entryWriter, error) {
+func (s *exportSource) newWriter(d *wholefile.Draft, o ExportOptions) (entryWriter, error) {
 	if o.format() == formatJSONL {
 		return newJSONLWriter(d, s.categories, s.lock), nil
 	}
@@ -176,8 +230,13 @@ func (s exportSource) newWriter(d *wholefile.Draft, o ExportOptions) (entryWrite
 	if err != nil {
 		return nil, err
 	}
+	for _, c := range columns {
+		if c.original >= 0 {
+			s.written = append(s.written, c.original)
+		}
+	}
 	if o.format() == formatCSV {
 		return newCSVWriter(d, columns)
 	}
-	return newWorkbookWriter(d, s, o, columns)
+	return newWorkbookWriter(d, *s, o, columns)
 }

@@ -60,7 +60,7 @@ func (s exportSource) columns(o ExportOptions) ([]column, error) {
 
 // originalColumns leaves out those of an earlier export that this one writes afresh.
 func (s exportSource) originalColumns(o ExportOptions, added []columnGroup) ([]column, error) {
-	chosen := map[int]bool{}
+	chosen := map[int]bool{o.keyColumn(s.layout): true}
 	for _, name := range o.Columns {
 		i, err := s.layout.Find(name)
 		if err != nil {
@@ -78,6 +78,12 @@ func (s exportSource) originalColumns(o ExportOptions, added []columnGroup) ([]c
 			cell: func(_ project.Entry, row sheet.Row) sheet.Cell { return row.At(i) }}
 		if kept.width = float64(min(max(c.Widest+2, narrowWidth), textWidth/2)); slices.Contains(s.layout.Text, i) {
 			kept.width = textWidth
+		}
+		if s.cohort != nil && i == s.layout.Text[0] { // it takes the whole of a joined report
+			kept.pieces = max(kept.pieces, s.layout.TextPieces)
+		}
+		if s.secret != nil && i == s.layout.Patient {
+			kept = s.pseudonymColumn()
 		}
 		columns = append(columns, kept)
 	}
@@ -97,6 +103,9 @@ func (s exportSource) addedColumns(o ExportOptions) []columnGroup {
 	}
 	if len(groups) > 0 {
 		groups = append(groups, columnGroup{intake.ReviewColumn, []column{s.reviewColumn()}})
+	}
+	if s.cohort != nil {
+		groups = append(groups, columnGroup{s.cohort.extra[0].name, s.cohort.extra})
 	}
 	for i, c := range s.run.Categories {
 		if o.EvidenceColumns {
@@ -172,6 +181,7 @@ func (s exportSource) reviewColumn() column {
 	return column{
 		name: intake.ReviewColumn, width: 20,
 		meaning: `Why a person should read the report. "unsure": a score is close to its threshold. "addendum": something was added after the report was issued. ` +
+			`"amended since it was decided": a later export changed the text that a decision was made on. ` +
 			`The other reasons come from the report's wording. A study that seems abandoned or reported elsewhere has no labels until a person keeps it.`,
 		cell: func(e project.Entry, _ sheet.Row) sheet.Cell {
 			if e.Result.Predictions == nil && e.Record.Text != "" && !verdictOf(e).reviewed() {

@@ -3,7 +3,9 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -67,6 +69,12 @@ func (w *workbookWriter) summary(t *tally) sheet.Notes {
 		add("Excluded", t.excluded)
 		add("Proposed for exclusion", t.proposed)
 	}
+	if c := w.source.cohort; c != nil {
+		n.Widths[0] = 52
+		for _, line := range c.counts {
+			add(line.what, line.n)
+		}
+	}
 	return n
 }
 
@@ -85,13 +93,20 @@ func (w *workbookWriter) about(notices []string) sheet.Notes {
 	add("About", "RadLabel is a research tool, not a medical device. Its labels are a model's, and some will be wrong.")
 	add("Program", "RadLabel "+Version)
 	add("Written", time.Now().Format("2006-01-02 15:04 MST"))
-	add("Source", filepath.Base(w.source.name))
+	for _, imported := range slices.Sorted(maps.Keys(w.source.files)) {
+		add("Source", filepath.Base(w.source.files[imported]))
+	}
 	add("Text read from", strings.Join(w.source.layout.TextNames(), ", "))
 	add("Model", run.ModelName)
 	add("Model hash", run.ModelHash)
 	add("Settings", run.Settings)
 	add("Thresholds set by the user", strings.Join(run.Adjusted, ", "))
 	add("Filter", describeFilter(w.options.Filter))
+	if c := w.source.cohort; c != nil {
+		for _, rule := range c.rules {
+			add(rule[0], rule[1])
+		}
+	}
 	for _, notice := range notices {
 		add("Notice", notice)
 	}

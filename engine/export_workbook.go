@@ -68,7 +68,11 @@ func (w *workbookWriter) finish(t *tally) ([]string, error) {
 	if n := w.out.Sheets(); n > 1 {
 		notices = append(notices, fmt.Sprintf("The rows are too many for one Excel sheet, and take %d sheets.", n))
 	}
-	return notices, w.out.Save(w.draft, w.summary(t), w.about(notices))
+	notes := []sheet.Notes{w.summary(t), w.about(notices)}
+	if c := w.source.cohort; c != nil {
+		notes = append(notes, c.list())
+	}
+	return notices, w.out.Save(w.draft, notes...)
 }
 
 func (w *workbookWriter) close() { _ = w.out.Close() } // the draft's folder is removed in any case

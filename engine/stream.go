@@ -15,13 +15,16 @@ func (in *Input) export(ctx context.Context, a *analyser, o ExportOptions, progr
 	if err == nil && o.Filter.SimilarTo != 0 {
 		err = errors.New("similar reports can only be found in a project")
 	}
+	if err == nil && (o.Per != PerReport || o.Pseudonyms || o.Filter.Added) {
+		err = errors.New("one row per accession or per patient, pseudonyms and later exports need a project")
+	}
 	if err == nil {
 		err = m.checkSection(a.run.Sections)
 	}
 	if err != nil {
 		return Exported{}, err
 	}
-	source := exportSource{layout: in.table.Layout, name: in.path(), run: a.run, keep: []string{in.path()}, categories: a.run.Categories}
+	source := exportSource{layout: in.table.Layout, files: map[int64]string{0: in.path()}, run: a.run, keep: []string{in.path()}, categories: a.run.Categories}
 	stage := "Labelling"
 	if a.label == nil {
 		stage = "Sectioning"

@@ -26,15 +26,23 @@ type inputFlags struct {
 	IDColumn      string   `group:"Reading" placeholder:"NAME" help:"The column that identifies a report, or '(none)' for the row number. Guessed."`
 	PatientColumn string   `group:"Reading" placeholder:"NAME" help:"The column that identifies a patient, or '(none)'. Guessed."`
 	LineColumn    string   `group:"Reading" placeholder:"NAME" help:"Join the rows of each ID into one report, in the order of this column."`
+	DateColumn    string   `group:"Reading" placeholder:"NAME" help:"The column that holds the exam's date, or '(none)'. Guessed."`
+	DateOrder     string   `group:"Reading" placeholder:"dmy|mdy|ymd" help:"What comes first in a date such as 03/04/21. Guessed from the whole column."`
 	Encoding      string   `group:"Reading" placeholder:"NAME" help:"The encoding of a text file, such as utf-8 or windows-1252. Guessed."`
 	Separator     string   `group:"Reading" placeholder:"NAME" help:"What separates a text file's cells: comma, semicolon, tab, bar, none, or the character. Guessed."`
 }
 
 // open opens the input, asks for its password if it has one, and prints how it was read.
 func (f inputFlags) open(ctx context.Context, out *console) (*engine.Input, error) {
+	return f.openFor(ctx, out, nil)
+}
+
+// openFor reads the input as a later export of a project, unless that is nil.
+func (f inputFlags) openFor(ctx context.Context, out *console, project *engine.Project) (*engine.Input, error) {
 	o := engine.InputOptions{
 		Path: f.In, Password: os.Getenv(passwordVariable), Encoding: f.Encoding, Separator: f.Separator, Sheet: f.Sheet, HeaderRow: f.HeaderRow,
 		TextColumns: f.TextColumn, IDColumn: f.IDColumn, PatientColumn: f.PatientColumn, LineColumn: f.LineColumn,
+		DateColumn: f.DateColumn, DateOrder: f.DateOrder,
 	}
 	if f.HeaderRow < 0 {
 		return nil, errors.New("--header-row counts from 1")
@@ -42,10 +50,18 @@ func (f inputFlags) open(ctx context.Context, out *console) (*engine.Input, erro
 	if f.NoHeader {
 		o.HeaderRow = engine.NoHeader
 	}
-	in, err := engine.OpenInput(ctx, o, out.progress)
+	open := func(o engine.InputOptions) (_ *engine.Input, err error) {
+		if project != nil {
+			if o, err = project.ReadingFor(o); err != nil {
+				return nil, err
+			}
+		}
+		return engine.OpenInput(ctx, o, out.progress)
+	}
+	in, err := open(o)
 	if errors.Is(err, engine.ErrPassword) && term.IsTerminal(int(os.Stdin.Fd())) {
 		if o.Password, err = askPassword(ctx, out, f.In); err == nil {
-			in, err = engine.OpenInput(ctx, o, out.progress)
+			in, err = open(o)
 		}
 	} else if errors.Is(err, engine.ErrPassword) {
 		err = fmt.Errorf("%w; give it in the environment variable %s", err, passwordVariable)
@@ -55,7 +71,9 @@ func (f inputFlags) open(ctx context.Context, out *console) (*engine.Input, erro
 	}
 	out.say("Read %s: %s.", f.In, describeReading(in.Options()))
 	out.say("%s", in.Receipt())
-	out.notices(in.Notices())
+	if out.notices(in.Notices()); in.NeedsDateOrder() {
+		out.say("To read those dates, add --date-order dmy or --date-order mdy.")
+	}
 	return in, nil
 }
 
@@ -77,10 +95,13 @@ func describeReading(o engine.InputOptions) string {
 	if o.IDColumn == engine.NoColumn {
 		parts = append(parts, "row numbers as IDs")
 	}
-	for _, role := range [][2]string{{"IDs", o.IDColumn}, {"patients", o.PatientColumn}, {"lines", o.LineColumn}} {
+	for _, role := range [][2]string{{"IDs", o.IDColumn}, {"patients", o.PatientColumn}, {"lines", o.LineColumn}, {"dates", o.DateColumn}} {
 		if role[1] != engine.NoColumn {
 			parts = append(parts, fmt.Sprintf("%s from %q", role[0], role[1]))
 		}
+	}
+	if first := map[string]string{engine.DayFirst: "day", engine.MonthFirst: "month", engine.YearFirst: "year"}[o.DateOrder]; first != "" {
+		parts = append(parts, first+" first")
 	}
 	return strings.Join(parts, ", ")
 }

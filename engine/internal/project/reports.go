@@ -10,6 +10,7 @@ import (
 
 // Entry is a report with what a run found in it. Until it is labelled, it has no predictions.
 type Entry struct {
+	Key     int64
 	Record  intake.Record
 	Result  Result
 	Decided Decided // from a Log
@@ -66,13 +67,15 @@ func addPrediction(to *Result, run Run, position int, p report.Prediction) error
 func (db *DB) readReports(entries []Entry, args []any) ([][]byte, error) {
 	spans := make([][]byte, len(entries))
 	var at int
+	var key int64
 	var r intake.Record
 	var flags string
 	var blob []byte
-	err := db.each(`SELECT k.key, r.first_row, r.identifier, r.patient, r.date, coalesce(t.body, ''), coalesce(x.flags, ''), x.spans
+	err := db.each(`SELECT k.key, r.id, r.first_row, r.identifier, r.patient, r.date, coalesce(t.body, ''), coalesce(x.flags, ''), x.spans
 		FROM json_each(?) k CROSS JOIN reports r ON r.id = k.value
 		LEFT JOIN texts t ON t.id = r.text LEFT JOIN results x ON x.run = ? AND x.text = r.text`, args,
-		[]any{&at, &r.Row, &r.ID, &r.Patient, &r.Date, &r.Text, &flags, &blob}, func() error {
+		[]any{&at, &key, &r.Row, &r.ID, &r.Patient, &r.Date, &r.Text, &flags, &blob}, func() error {
+			entries[at].Key = key
 			entries[at].Record, entries[at].Result.Flags, spans[at] = r, splitFlags(flags), blob
 			return nil
 		})
