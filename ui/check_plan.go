@@ -116,7 +116,7 @@ func describePlan(plan engine.SamplePlan, wanted float64) string {
 	if plan.Margin > wanted+0.005 {
 		expected += " There are too few reports for narrower ones."
 	}
-	return strings.Join(append(lines, expected+" You answer every category, but the others' intervals may be wider."), "\n")
+	return strings.Join(append(lines, expected+" You answer every category, but the intervals of a rarer one can be several times as wide."), "\n")
 }
 
 func (p *planPage) onDraw() {

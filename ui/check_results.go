@@ -110,6 +110,9 @@ func estimate(e report.Estimate, format string, scale float64) string {
 	if math.IsNaN(e.Value) {
 		return "–"
 	}
+	if e.Low == e.High { // there is none, as for a kappa of 1
+		return figure(format, scale*e.Value)
+	}
 	return figure(format, scale*e.Value) + " (" + figure(format, scale*e.Low) + " to " + figure(format, scale*e.High) + ")"
 }
 

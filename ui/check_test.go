@@ -3,7 +3,6 @@ package ui
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -11,7 +10,6 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"radlabel/engine"
-	"radlabel/engine/report"
 )
 
 // labelForChecking labels two reports each of 24 patients. Every third patient has a meningioma.
@@ -115,13 +113,10 @@ func TestAThresholdChangesTheLabelsAndBreaksTheLock(t *testing.T) {
 		t.Errorf("the reading needs %v", needed)
 	}
 	u.resize(fyne.NewSize(1280, 680))
-	u.types(strings.Repeat("\n", len(reports.project.info.Check.First)))
+	u.types(strings.Repeat("1\n", len(reports.project.info.Check.First)))
 	u.click("See the results…", "Finish")
-	results := u.w.current.screen.(*checkScreen).results
-	worst := slices.MaxFunc(results.results.Findings, func(a, b report.Finding) int { return a.Model.FalsePositive - b.Model.FalsePositive })
-	u.pick(results.category, worst.Category.Title)
-	test.TapCanvas(u.w.Canvas(), u.placesOf("Truly no")[0].AddXY(20, 40))
-	u.sees("A false yes", fmt.Sprint("1 of ", worst.Model.FalsePositive), "MRI head")
+	test.TapCanvas(u.w.Canvas(), u.placesOf("Truly yes")[0].AddXY(20, 80))
+	u.sees("A missed yes", "1 of 12", "MRI head")
 	u.click("Close")
 	u.click("Thresholds…")
 	u.sees("8 yes and 16 no", "Find at least 95%", "It finds 100% of yeses")
