@@ -129,7 +129,7 @@ func (d *reportDetail) show(e correctable) {
 	old, filter, shown := d.entry, d.filter, d.shown
 	d.entry, d.shown = e, filter
 	d.showState()
-	if d.body.Visible() && e.Key == old.Key && reflect.DeepEqual(e.Predictions, old.Predictions) && filter.Search == shown.Search {
+	if d.body.Visible() && e.Key == old.Key && e.Date == old.Date && reflect.DeepEqual(e.Predictions, old.Predictions) && filter.Search == shown.Search {
 		if !slices.Equal(e.Sections, old.Sections) || filter.Section != shown.Section {
 			d.text.SetSections(e.Sections)
 			d.text.SetHits(hitsIn(e.Report, filter))
@@ -141,8 +141,7 @@ func (d *reportDetail) show(e correctable) {
 	d.title.SetText(e.ID)
 	facts := []string{"row " + number(e.Row)}
 	if e.Date != "" {
-		day, _, _ := strings.Cut(e.Date, "T")
-		facts = slices.Insert(facts, 0, day)
+		facts = slices.Insert(facts, 0, dayOf(e.Entry))
 	}
 	if e.Patient != "" {
 		facts = slices.Insert(facts, 0, "Patient "+e.Patient)

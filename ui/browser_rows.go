@@ -1,9 +1,11 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"radlabel/engine"
 	"radlabel/engine/report"
@@ -19,6 +21,7 @@ type rowCache struct {
 
 	categories []report.Category
 	use        purpose
+	dates      bool // a row starts with its exam's day, in place of its ID
 	rows       map[engine.Key]widgets.ScoreRow
 	fresh      map[engine.Key]bool // asked for since the last expire
 	wanted     map[engine.Key]bool
@@ -48,6 +51,13 @@ func (c *rowCache) setCategories(categories []report.Category) {
 	c.expire()
 }
 
+func (c *rowCache) showDates(dates bool) {
+	if c.dates != dates {
+		c.dates = dates
+		c.setCategories(c.categories)
+	}
+}
+
 // expire has each row read again when it is next shown. Until then the old one serves, so nothing flickers.
 func (c *rowCache) expire() { clear(c.fresh) }
 
@@ -59,7 +69,7 @@ func (c *rowCache) load() work {
 		return func() {
 			for _, e := range entries {
 				c.rows[e.Key] = c.scoreRow(e)
-				c.table.MakeRoomFor(e.ID)
+				c.table.MakeRoomFor(c.rows[e.Key].ID)
 			}
 			c.w.showError(err)
 			c.table.Refresh()
@@ -70,6 +80,9 @@ func (c *rowCache) load() work {
 // scoreRow keeps only what the table shows, since a row stays in memory.
 func (c *rowCache) scoreRow(e engine.Entry) widgets.ScoreRow {
 	row := widgets.ScoreRow{ID: e.ID, Flagged: c.use == reviewing && len(e.Review) > 0, Reviewed: c.use == reviewing && e.Reviewed}
+	if c.dates {
+		row.ID = cmp.Or(dayOf(e), "no date")
+	}
 	switch {
 	case e.Text == "":
 		row.Note = "no report text"
@@ -87,6 +100,12 @@ func (c *rowCache) scoreRow(e engine.Entry) widgets.ScoreRow {
 		}
 	}
 	return row
+}
+
+// dayOf returns the date of a report's exam without its time, or "".
+func dayOf(e engine.Entry) string {
+	day, _, _ := strings.Cut(e.Date, " ")
+	return day
 }
 
 // predictionOf returns the model's answer in a category, or nil.

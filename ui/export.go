@@ -1,9 +1,11 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,6 +36,9 @@ type exportScreen struct {
 
 	formats                            *widget.RadioGroup
 	filtered, bold, evidence, sections *widget.Check
+	pseudonyms                         *widget.Check
+	cohort                             *cohortForm
+	explanation                        *widgets.Text
 	columns                            []*widget.Check // in the order of ProjectInfo.Columns
 	rows                               *widgets.Text
 	path                               *pathField
@@ -46,6 +51,8 @@ func newExportScreen(w *window) screen {
 		rows: widgets.NewParagraph("", widgets.Caption), warning: newNotice(theme.Notice), result: newNotice(theme.AccentTint),
 	}
 	s.counter = repeater{jobs: s.project.jobs, prepare: s.countRows}
+	s.cohort, s.explanation = newCohortForm(s.project, s.onUnit, s.onChanged), widgets.NewParagraph(units[0].explanation, widgets.Quiet)
+	s.pseudonyms = s.newCheck("Replace patient IDs with pseudonyms")
 	s.filtered = s.newCheck("Only the reports now listed under Reports")
 	s.bold = s.newCheck("The words behind each yes, in bold")
 	s.evidence = s.newCheck("The words behind each yes, in columns")
@@ -54,19 +61,36 @@ func newExportScreen(w *window) screen {
 	for _, f := range formats {
 		s.formats.Append(f.title)
 	}
-	project := s.project.info.Path
-	s.path.set(filepath.Join(filepath.Dir(project), stem(project)+" labelled"+s.format.extension))
+	s.path.set(filepath.Join(filepath.Dir(s.project.info.Path), s.usualName(engine.PerReport)))
 	s.path.entry.OnChanged = s.onPath
 
 	options := widgets.Column(theme.Margin,
-		titled("Format", s.formats), titled("Rows", s.filtered, widgets.Pad(30, 0, s.rows)), titled("Also include", s.bold, s.evidence, s.sections))
+		s.cohort.patientBox, titled("Rows", s.filtered, widgets.Pad(30, 0, s.rows)), titled("Format", s.formats), s.cohort.statusBox,
+		titled("Also include", s.bold, s.evidence, s.sections))
 	footer := widgets.Card(theme.Gap*1.5, titled("Save as",
 		widgets.Row(theme.Margin, widgets.Grow(s.path.box), widgets.AtLeast(150, 0, primaryButton("Export", s.onExport)))))
 	s.box = widgets.Column(theme.Gap,
-		heading("Export the labels", "Your columns come back as they were, followed by a label (1 or 0) and a score for each category."),
+		widgets.Column(0, widgets.Row(theme.Gap, widgets.Grow(widgets.NewLine("Export the labels", widgets.Heading)), s.cohort.units), s.explanation),
 		widgets.Grow(widgets.Row(theme.Gap, scrollingCard(options), scrollingCard(s.columnList()))),
 		s.warning.box, s.result.box, footer)
 	return s
+}
+
+func (s *exportScreen) usualName(unit engine.Unit) string {
+	return stem(s.project.info.Path) + units[unit].file + s.format.extension
+}
+
+// onUnit renames the file, unless the user has.
+func (s *exportScreen) onUnit(old engine.Unit) {
+	if path := s.path.path(""); filepath.Base(path) == s.usualName(old) {
+		s.path.set(filepath.Join(filepath.Dir(path), s.usualName(s.cohort.unit)))
+	}
+	if s.cohort.unit != engine.PerReport && s.format == jsonFormat {
+		s.formats.SetSelected(workbookFormat.title)
+	}
+	s.explanation.SetText(units[s.cohort.unit].explanation)
+	s.counter.request()
+	s.onChanged()
 }
 
 func (s *exportScreen) newCheck(text string) *widget.Check {
@@ -77,6 +101,7 @@ func (s *exportScreen) columnList() fyne.CanvasObject {
 	list := titled("Your columns to keep", widgets.NewParagraph("To share labels without patient text, untick the report and anything that identifies a patient.", widgets.Caption))
 	list.Add(widgets.Pad(0, theme.Gap/2, widgets.Row(theme.Gap,
 		widget.NewButton("Tick all", func() { s.tickColumns(true) }), widget.NewButton("Untick all", func() { s.tickColumns(false) }))))
+	list.Objects = slices.Insert(list.Objects, 2, fyne.CanvasObject(s.pseudonyms))
 	for _, name := range s.project.info.Columns {
 		check := s.newCheck(name)
 		check.Checked = true
@@ -96,6 +121,7 @@ func (s *exportScreen) tickColumns(ticked bool) {
 func (s *exportScreen) content() fyne.CanvasObject { return s.box }
 
 func (s *exportScreen) update() {
+	s.cohort.followFilter()
 	s.counter.request()
 	s.showOptions()
 }
@@ -130,9 +156,15 @@ func (s *exportScreen) countRows() work {
 		return func() {
 			s.w.showError(err)
 			all := project.info.Receipt.Reports + project.info.Receipt.Empty
-			if isFiltered(filter) {
-				s.rows.SetText(fmt.Sprintf("Its search and filter list %s of %s.", number(len(keys)), counted(all, "report")))
-			} else {
+			listed := fmt.Sprintf("Its search and filter list %s of %s.", number(len(keys)), counted(all, "report"))
+			switch perPatient := s.cohort.unit == engine.PerPatient; {
+			case perPatient && isFiltered(filter):
+				s.rows.SetText(listed + " If this is ticked, only those can be a patient's first yes.")
+			case perPatient:
+				s.rows.SetText("For one kind of finding, such as meningioma, first search for it there.")
+			case isFiltered(filter):
+				s.rows.SetText(listed)
+			default:
 				s.rows.SetText("No search or filter is set there, so every row is written.")
 			}
 		}
@@ -144,9 +176,21 @@ func (s *exportScreen) showOptions() {
 	setEnabled(s.filtered, isFiltered(s.project.filter))
 	setEnabled(s.bold, s.format == workbookFormat)
 	for _, check := range append([]*widget.Check{s.evidence, s.sections}, s.columns...) {
-		setEnabled(check, s.format != jsonFormat)
+		key := check.Text == s.cohort.keyColumn()
+		check.Checked = check.Checked || key
+		setEnabled(check, s.format != jsonFormat && !key)
 	}
-	var warnings []string
+	setEnabled(s.pseudonyms, s.format != jsonFormat && s.project.info.PatientColumn != engine.NoColumn)
+	s.cohort.show()
+	if lack, dates := s.cohort.lack(); dates && !s.project.info.ReadOnly {
+		s.warning.offer(lack, "Exam dates…", func() { s.w.askDates(func() {}) })
+	} else {
+		s.warning.set(cmp.Or(lack, strings.Join(s.warnings(), "\n")))
+	}
+	s.box.Refresh()
+}
+
+func (s *exportScreen) warnings() (warnings []string) {
 	if n := s.project.unlabelled(); n > 0 {
 		warnings = append(warnings, "Labelling has not finished: "+counted(n, "report")+" would have empty labels.")
 	}
@@ -158,8 +202,7 @@ func (s *exportScreen) showOptions() {
 	if s.format == jsonFormat {
 		warnings = append(warnings, "JSON Lines always holds each report's ID and whole text, and none of your other columns.")
 	}
-	s.warning.set(strings.Join(warnings, "\n"))
-	s.box.Refresh()
+	return warnings
 }
 
 func (s *exportScreen) options() engine.ExportOptions {
@@ -167,7 +210,8 @@ func (s *exportScreen) options() engine.ExportOptions {
 	o := engine.ExportOptions{
 		Path: s.path.path(s.format.extension), BoldEvidence: on(s.bold), EvidenceColumns: on(s.evidence), SectionColumns: on(s.sections),
 	}
-	if on(s.filtered) {
+	o.Pseudonyms = on(s.pseudonyms)
+	if s.cohort.applyTo(&o); on(s.filtered) {
 		o.Filter = s.project.filter
 	}
 	kept := []string{} // not nil, which would mean all
@@ -184,7 +228,17 @@ func (s *exportScreen) options() engine.ExportOptions {
 
 func (s *exportScreen) onExport() {
 	o := s.options()
-	s.w.confirmReplacing(o.Path, func() { s.export(o) })
+	if o.Per == engine.PerPatient && o.Category == "" {
+		s.w.tell("Choose a category", "Under “First yes in”, choose the category whose first positive report is wanted.")
+		return
+	}
+	s.w.confirmReplacing(o.Path, func() {
+		if _, err := os.Stat(o.Path); err == nil { // the list beside it is then its own
+			s.export(o)
+			return
+		}
+		s.w.confirmReplacing(o.ListPath(), func() { s.export(o) })
+	})
 }
 
 func (s *exportScreen) export(o engine.ExportOptions) {
@@ -196,7 +250,7 @@ func (s *exportScreen) export(o engine.ExportOptions) {
 			if s.w.showError(err); err != nil {
 				return
 			}
-			lines := append([]string{fmt.Sprintf("Saved %s to %s.", counted(exported.Reports, "report"), filepath.Base(o.Path))}, exported.Notices...)
+			lines := append([]string{fmt.Sprintf("Saved %s to %s.", counted(exported.Reports, []string{"report", "accession", "patient"}[o.Per]), filepath.Base(o.Path))}, exported.Notices...)
 			s.result.offer(strings.Join(lines, "\n"), "Show folder", func() { s.showFolder(filepath.Dir(o.Path)) })
 			s.box.Refresh()
 		}

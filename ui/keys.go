@@ -16,6 +16,7 @@ var keyGuide = [][2]string{
 	{"I", "Decide identical reports too, or stop doing so"},
 	{"Ctrl+Z, Y", "Undo, redo"},
 	{"M", "Find more reports like this one"},
+	{"P", "List this patient's reports by date, or go back"},
 	{"U, L", "On the map: untick the report; label the selection"},
 	{"+, -, 0", "On the map: zoom in, zoom out, show it all"},
 	{"Up, Down", "The previous or next report"},

@@ -23,9 +23,11 @@ type openScreen struct {
 	box     *fyne.Container
 	welcome fyne.CanvasObject
 	page    *previewPage // nil while the welcome shows
+	adding  *openProject // that the file in view is to be added to; nil if it is to make a new one
 
 	opening           *notice
 	current           *notice
+	add               *widget.Button
 	recent, recentBox *fyne.Container
 	notices           *widgets.Text
 	cancel            context.CancelFunc // of the latest preview
@@ -36,6 +38,9 @@ func newOpenScreen(w *window) screen {
 		w: w, opening: newNotice(theme.AccentTint), current: newNotice(theme.AccentTint), cancel: func() {},
 		notices: widgets.NewParagraph("", widgets.Caption.Aligned(fyne.TextAlignCenter)),
 	}
+	s.add = widget.NewButton(addTitle, w.chooseExport)
+	s.current.box = widgets.Banner(theme.AccentTint, widgets.Row(theme.Gap, widgets.Grow(s.current.text), container.NewCenter(widgets.Row(theme.Gap, s.add, s.current.button))))
+	s.current.set("")
 	s.recent = widgets.Column(0)
 	s.recentBox = widgets.Card(theme.Gap*1.5, titled("Recent projects", s.recent))
 	column := widgets.Column(theme.Gap*1.5, s.invitation(), s.opening.box, s.current.box, s.recentBox, s.notices)
@@ -69,7 +74,12 @@ func (s *openScreen) update() {
 		s.notices.SetText(strings.Join(m.labeller.Notices(), "\n"))
 	}
 	if p := s.w.project; p != nil {
-		s.current.offer("Now open: "+p.info.Source+"\n"+receiptLine(p.info.Receipt), "Show reports", func() { s.w.show(reportsTab) })
+		setVisible(s.add, p.takesExports())
+		name := p.info.Source
+		if n := len(p.info.Added); n > 0 {
+			name += " and " + counted(n, "later export")
+		}
+		s.current.offer("Now open: "+name+"\n"+receiptLine(p.info.Receipt), "Show reports", func() { s.w.show(reportsTab) })
 	}
 	s.showRecent()
 	s.box.Refresh()
@@ -79,8 +89,9 @@ func (s *openScreen) update() {
 func (s *openScreen) preview(o engine.InputOptions) {
 	s.cancel()
 	s.opening.set("Reading " + filepath.Base(o.Path) + "…")
+	adding := s.adding
 	s.cancel = s.w.jobs.start(func(ctx context.Context) func() {
-		preview, err := engine.PreviewInput(o)
+		reading, preview, err := previewFor(adding, o)
 		place := findProjectPlace(o)
 		return func() {
 			if ctx.Err() != nil {
@@ -91,19 +102,33 @@ func (s *openScreen) preview(o engine.InputOptions) {
 				s.refuse(o, err)
 				return
 			}
-			if s.page == nil || s.page.asked.Path != o.Path {
+			if s.page == nil || s.page.asked.Path != o.Path || s.page.adding != adding {
 				s.goBack()
+				s.adding = adding
 				s.page = newPreviewPage(s, o.Path, place)
 				s.box.Objects = []fyne.CanvasObject{s.page.box}
 			}
-			s.page.show(o, preview)
+			s.page.show(o, reading, preview)
 			s.box.Refresh()
 		}
 	})
 }
 
+// previewFor also returns o with the columns that follow from the project that the file is for, which may be nil.
+func previewFor(adding *openProject, o engine.InputOptions) (_ engine.InputOptions, preview engine.Preview, err error) {
+	if adding != nil {
+		o, err = adding.ReadingFor(o)
+	}
+	if err == nil {
+		preview, err = engine.PreviewInput(o)
+	}
+	return o, preview, err
+}
+
 func (s *openScreen) refuse(o engine.InputOptions, err error) {
-	if s.page != nil {
+	adding := s.adding
+	if s.adding = nil; s.page != nil {
+		s.adding, s.page.proceed = s.page.adding, false
 		s.page.form.show(s.page.preview) // takes back the choice that failed
 	}
 	if !errors.Is(err, engine.ErrPassword) {
@@ -112,7 +137,7 @@ func (s *openScreen) refuse(o engine.InputOptions, err error) {
 	}
 	s.w.askPassword(o.Path, o.Password != "", func(password string) {
 		o.Password = password
-		s.preview(o)
+		s.addTo(adding, o)
 	})
 }
 
@@ -123,6 +148,6 @@ func (s *openScreen) goBack() {
 	if s.page != nil {
 		s.page.release()
 	}
-	s.page, s.box.Objects = nil, []fyne.CanvasObject{s.welcome}
+	s.page, s.adding, s.box.Objects = nil, nil, []fyne.CanvasObject{s.welcome}
 	s.box.Refresh()
 }

@@ -22,8 +22,9 @@ type readingForm struct {
 	preview  engine.Preview
 
 	sheet, encoding, header, id, patient, line *choice
+	date, order                                *choice
 	texts                                      []*choice // one for each text column, and one to add another
-	sheetBox, encodingBox, textsBox            *fyne.Container
+	sheetBox, encodingBox, textsBox, orderBox  *fyne.Container
 }
 
 func newReadingForm(onChange func(edit func(*engine.InputOptions))) *readingForm {
@@ -38,10 +39,14 @@ func newReadingForm(onChange func(edit func(*engine.InputOptions))) *readingForm
 	f.id = f.newColumnChoice(func(o *engine.InputOptions, name string) { o.IDColumn = name })
 	f.patient = f.newColumnChoice(func(o *engine.InputOptions, name string) { o.PatientColumn = name })
 	f.line = f.newColumnChoice(func(o *engine.InputOptions, name string) { o.LineColumn = name })
+	f.date = f.newColumnChoice(func(o *engine.InputOptions, name string) { o.DateColumn, o.DateOrder = name, "" })
+	f.order = newChoice(func(i int) { f.onChange(func(o *engine.InputOptions) { o.DateOrder = dateOrders[i] }) })
+	f.orderBox = titled(dateOrderTitle, f.order.Select)
 	f.sheetBox, f.encodingBox = titled("Sheet", f.sheet.Select), titled("Text encoding (if accents look wrong)", f.encoding.Select)
 	f.box = widgets.Column(theme.Gap,
 		f.sheetBox, f.encodingBox, titled("Column names are in", f.header.Select), titled("Report text", f.textsBox),
-		titled("Report ID", f.id.Select), titled("Patient ID", f.patient.Select), titled("Line column, to join a report's rows", f.line.Select))
+		titled("Report ID", f.id.Select), titled("Patient ID", f.patient.Select), titled("Exam date", f.date.Select), f.orderBox,
+		titled("Line column, to join a report's rows", f.line.Select))
 	return f
 }
 
@@ -57,7 +62,7 @@ func (f *readingForm) sheetInView() string {
 func (f *readingForm) newTableChoice(edit func(o *engine.InputOptions, index int)) *choice {
 	return newChoice(func(i int) {
 		f.onChange(func(o *engine.InputOptions) {
-			o.TextColumns, o.IDColumn, o.PatientColumn, o.LineColumn = nil, "", "", ""
+			o.TextColumns, o.IDColumn, o.PatientColumn, o.LineColumn, o.DateColumn, o.DateOrder = nil, "", "", "", "", ""
 			edit(o, i)
 		})
 	})
@@ -85,6 +90,14 @@ func (f *readingForm) show(p engine.Preview) {
 	f.showColumn(f.id, "(use the row number)", o.IDColumn)
 	f.showColumn(f.patient, "(none)", o.PatientColumn)
 	f.showColumn(f.line, "(each row is a whole report)", o.LineColumn)
+	f.showColumn(f.date, "(none)", o.DateColumn)
+	f.showOrder(o.DateOrder, false)
+}
+
+// showOrder shows the order of the dates only if they have one, or need one.
+func (f *readingForm) showOrder(order string, needed bool) {
+	f.order.set(dateOrderTitles, slices.Index(dateOrders, order))
+	setVisible(f.orderBox, order != "" || needed)
 	f.box.Refresh()
 }
 

@@ -40,6 +40,9 @@ type previewPage struct {
 	box    *fyne.Container
 
 	asked   engine.InputOptions // what the user chose; the rest is guessed
+	reading engine.InputOptions // with what follows from the project that it is added to
+	adding  *openProject        // that project, or nil
+	proceed bool                // the user has pressed Label, which waits for the check
 	preview engine.Preview
 	input   *engine.Input // nil until every row has been checked
 	cancel  context.CancelFunc
@@ -56,7 +59,7 @@ type previewPage struct {
 
 func newPreviewPage(s *openScreen, file string, place projectPlace) *previewPage {
 	p := &previewPage{
-		screen: s, cancel: func() {}, grid: widgets.NewGrid(), notices: newNotice(theme.Notice), path: newPathField(s.w),
+		screen: s, adding: s.adding, cancel: func() {}, grid: widgets.NewGrid(), notices: newNotice(theme.Notice), path: newPathField(s.w),
 		firstTitle: widgets.NewLine("", widgets.Label), first: widgets.NewReportText(),
 		receipt: widgets.NewLine("", widgets.Strong),
 	}
@@ -65,7 +68,12 @@ func newPreviewPage(s *openScreen, file string, place projectPlace) *previewPage
 	p.path.set(place.proposed)
 
 	top := widgets.Row(theme.Gap, widgets.Grow(widgets.NewLine(filepath.Base(file), widgets.Heading)))
-	if place.earlier != "" {
+	if open := s.w.project; p.adding != nil {
+		top.Add(widget.NewButton("Make a new project instead", func() { s.addTo(nil, p.asked) }))
+	} else if open.takesExports() {
+		top.Add(widget.NewButtonWithIcon("Add to the open project", fynetheme.ContentAddIcon(), func() { s.addTo(open, p.asked) }))
+	}
+	if place.earlier != "" && p.adding == nil {
 		top.Add(widget.NewButtonWithIcon("Open its earlier project", fynetheme.HistoryIcon(), func() { s.w.openProject(place.earlier) }))
 	}
 	top.Add(widget.NewButtonWithIcon("Another file", fynetheme.NavigateBackIcon(), s.goBack))
@@ -73,10 +81,14 @@ func newPreviewPage(s *openScreen, file string, place projectPlace) *previewPage
 		widgets.Grow(widgets.Card(theme.Gap/2, p.grid)),
 		widgets.Grow(widgets.Card(theme.Gap*1.5, widgets.Column(2, p.firstTitle, widgets.Grow(p.first)))))
 	form := container.NewVScroll(widgets.Pad(theme.Gap*1.5, theme.Gap*1.5, p.form.box))
+	about := "Your work is saved as you go, in this project file. It holds the reports unencrypted, so keep it where patient data may be kept."
+	var where fyne.CanvasObject = p.path.box
+	if p.adding != nil {
+		about = "Reports are matched by ID. Only new and amended ones are labelled. Decisions, thresholds and earlier texts stay in the project."
+		where = widgets.NewLine("Add to "+p.adding.info.Path, widgets.Body)
+	}
 	footer := widgets.Card(theme.Gap*1.5, widgets.Column(theme.Gap/2,
-		p.receipt,
-		widgets.NewParagraph("Your work is saved as you go, in this project file. It holds the reports unencrypted, so keep it where patient data may be kept.", widgets.Caption),
-		widgets.Row(theme.Margin, widgets.Grow(p.path.box), widgets.AtLeast(150, 0, p.label))))
+		p.receipt, widgets.NewParagraph(about, widgets.Caption), widgets.Row(theme.Margin, widgets.Grow(where), widgets.AtLeast(150, 0, p.label))))
 	p.box = widgets.Column(theme.Gap, top, p.notices.box,
 		widgets.Grow(widgets.Row(theme.Gap, widgets.AtLeast(260, 0, widgets.Card(0, form)), widgets.Grow(reading))), footer)
 	return p
@@ -89,8 +101,8 @@ func (p *previewPage) change(edit func(*engine.InputOptions)) {
 	p.screen.preview(o)
 }
 
-func (p *previewPage) show(asked engine.InputOptions, preview engine.Preview) {
-	p.asked, p.preview = asked, preview
+func (p *previewPage) show(asked, reading engine.InputOptions, preview engine.Preview) {
+	p.asked, p.reading, p.preview = asked, reading, preview
 	p.form.show(preview)
 	p.showGrid()
 	first := report.Report{}
@@ -104,7 +116,7 @@ func (p *previewPage) show(asked engine.InputOptions, preview engine.Preview) {
 
 func (p *previewPage) showGrid() {
 	o := p.preview.Options
-	roles := map[string]string{o.IDColumn: "Report ID", o.PatientColumn: "Patient ID", o.LineColumn: "Line number"}
+	roles := map[string]string{o.DateColumn: "Exam date", o.IDColumn: "Report ID", o.PatientColumn: "Patient ID", o.LineColumn: "Line number"}
 	for _, name := range o.TextColumns {
 		roles[name] = "Report text"
 	}
@@ -142,14 +154,21 @@ func (p *previewPage) check() {
 	}
 	p.receipt.SetText("Checking every row…")
 	p.showNotices(p.preview.Notices)
-	jobs, o := p.screen.w.jobs, p.asked
+	jobs, o, adding := p.screen.w.jobs, p.reading, p.adding
 	p.cancel = jobs.start(func(ctx context.Context) func() {
 		input, err := engine.OpenInput(ctx, o, func(progress engine.Progress) {
 			jobs.tell(ctx, func() { p.receipt.SetText("Checking every row… " + number(progress.Done)) })
 		})
+		var addition engine.Addition
+		if err == nil && adding != nil {
+			jobs.tell(ctx, func() { p.receipt.SetText("Comparing it with the project…") })
+			if addition, err = adding.PlanAddition(ctx, input, nil); err != nil {
+				input.Close()
+			}
+		}
 		return func() {
 			if ctx.Err() == nil {
-				p.onChecked(input, err)
+				p.onChecked(input, addition, err)
 			} else if err == nil {
 				input.Close()
 			}
@@ -157,21 +176,30 @@ func (p *previewPage) check() {
 	})
 }
 
-func (p *previewPage) onChecked(input *engine.Input, err error) {
+func (p *previewPage) onChecked(input *engine.Input, addition engine.Addition, err error) {
+	proceed := p.proceed
+	p.proceed = false
 	if err == nil && input.Receipt().Reports == 0 {
 		input.Close()
 		err = errors.New("that column is empty in every row; choose another under “Report text”")
 	}
 	if err != nil {
-		p.receipt.SetText("The file cannot be labelled as it is")
+		p.receipt.SetText("The file cannot be " + map[bool]string{true: "labelled", false: "added"}[p.adding == nil] + " as it is")
 		p.showNotices(append(slices.Clone(p.preview.Notices), sentence(err)))
 		return
 	}
 	p.input = input
+	p.form.showOrder(input.Options().DateOrder, input.NeedsDateOrder())
+	if p.adding != nil { // the order of the dates can change the counts, so those are shown again
+		p.showAddition(addition)
+		return
+	}
 	p.receipt.SetText(receiptLine(input.Receipt()))
 	p.showNotices(input.Notices())
 	p.label.SetText("Label " + counted(input.Receipt().Reports, "report"))
-	p.label.Enable()
+	if p.label.Enable(); proceed {
+		p.start()
+	}
 }
 
 // release stops the check and closes the file.
@@ -181,17 +209,33 @@ func (p *previewPage) release() {
 		p.input.Close()
 	}
 	p.input = nil
-	p.label.SetText("Label")
+	p.label.SetText(map[bool]string{true: "Label", false: "Add"}[p.adding == nil])
 	p.label.Disable()
 }
 
 func (p *previewPage) onLabel() {
+	if p.input.NeedsDateOrder() {
+		p.askDateOrder()
+		return
+	}
+	p.start()
+}
+
+// start hands the checked file to a new project, or to the one that it is added to.
+func (p *previewPage) start() {
 	onFailed := func() {
 		if p.screen.page == p {
 			p.check()
 		}
 	}
-	if p.screen.w.createProject(p.path.path(engine.ProjectExtension), p.input, onFailed) {
+	var taken bool
+	w := p.screen.w
+	if p.adding != nil {
+		taken = w.addExport(p.input, onFailed)
+	} else {
+		taken = w.createProject(p.path.path(engine.ProjectExtension), p.input, onFailed)
+	}
+	if taken {
 		p.input = nil
 		p.label.Disable()
 	}

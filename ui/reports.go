@@ -16,7 +16,7 @@ import (
 )
 
 // orders are named in the order of engine.Order's values.
-var orders = []string{"File order", "Highest score first", "Least sure first"}
+var orders = []string{"File order", "Highest score first", "Least sure first", "Earliest exam first"}
 
 // reportsScreen lists the reports that pass the filter, beside the chosen one.
 type reportsScreen struct {
@@ -29,6 +29,9 @@ type reportsScreen struct {
 	listed        engine.Filter      // what the keys came from
 	wanted        engine.Key         // the report to start the next list at
 	likeID        string             // the ID of the filter's SimilarTo
+	before        engine.Filter      // while a patient's reports are listed, the filter to go back to
+	beforeKey     engine.Key         // and the report
+	added         string             // what the export that was just added held
 	finder        repeater
 	subsets       []subset
 
@@ -40,6 +43,7 @@ func newReportsScreen(w *window) screen {
 	s := &reportsScreen{browser: newBrowser(w, reviewing)}
 	s.finder = repeater{jobs: s.project.jobs, prepare: s.find}
 	s.table.OnTitle, s.onEnter, s.onSimilar = s.onTitle, s.accept, s.showSimilar
+	s.onLetter = map[rune]func(){'p': s.togglePatient}
 	s.setActions(primaryButton("Accept", s.accept), widget.NewButton("Exclude…", s.askExclusion))
 	s.place, s.subset = newChoice(s.onPlace), newChoice(s.onSubset)
 
@@ -61,7 +65,7 @@ func (s *reportsScreen) restore(b bookmark) {
 	s.subset.Selected, s.project.filter.SortBy, s.wanted, s.project.taught = b.Subset, b.SortBy, b.Report, b.Taught
 	s.showCategories()
 	s.detail.highlight(b.Highlight)
-	s.sort(min(max(b.Order, engine.FileOrder), engine.LeastSure), s.project.filter.SortBy)
+	s.sort(min(max(b.Order, engine.FileOrder), engine.ByDate), s.project.filter.SortBy)
 }
 
 // newSearch returns a search field in which Enter gives the keyboard to the list.
@@ -151,11 +155,15 @@ func (s *reportsScreen) onTitle(category string) {
 		return
 	}
 	s.detail.highlight(category)
-	s.sort(max(s.project.filter.Order, engine.HighestScore), category)
+	order := engine.HighestScore
+	if s.project.filter.Order == engine.LeastSure {
+		order = engine.LeastSure
+	}
+	s.sort(order, category)
 }
 
 func (s *reportsScreen) sort(order engine.Order, category string) {
-	if order == engine.FileOrder {
+	if order == engine.FileOrder || order == engine.ByDate {
 		category = ""
 	}
 	if order != engine.FileOrder {
@@ -187,6 +195,7 @@ func (s *reportsScreen) find() work {
 func (s *reportsScreen) showList(keys []engine.Key, filter engine.Filter) {
 	if s.detail.filter = filter; filter != s.listed || s.detail.key == noReport {
 		s.listed = filter
+		s.rows.showDates(filter.Order == engine.ByDate)
 		s.showNarrowing()
 		s.start(keys, s.wanted)
 	} else {

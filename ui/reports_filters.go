@@ -55,6 +55,9 @@ func widened(f engine.Filter) engine.Filter {
 // showNarrowing says what those parts are.
 func (s *reportsScreen) showNarrowing() {
 	f, parts := s.project.filter, []string{}
+	if f.Added {
+		parts = append(parts, "From the latest export", s.added)
+	}
 	if f.SimilarTo != 0 {
 		parts = append(parts, "Like "+shortened(s.likeID, 30)+", most alike first")
 	}
@@ -67,10 +70,14 @@ func (s *reportsScreen) showNarrowing() {
 	if f.Column != "" {
 		parts = append(parts, fmt.Sprintf("%s %s “%s”", shortened(f.Column, 30), cellTests[f.Test], shortened(f.Value, 30)))
 	}
-	s.narrowed.offer(dotted(parts...), "Clear", func() {
-		s.project.filter, s.wanted = widened(s.project.filter), s.detail.key
-		s.finder.request()
-	})
+	if f.Patient != "" {
+		s.narrowed.offer(dotted(append([]string{"Patient " + shortened(f.Patient, 30)}, parts...)...), "Back", s.leavePatient)
+	} else {
+		s.narrowed.offer(dotted(parts...), "Clear", func() {
+			s.project.filter, s.wanted = widened(s.project.filter), s.detail.key
+			s.finder.request()
+		})
+	}
 	s.list.Refresh()
 }
 
@@ -113,7 +120,7 @@ func (f *filterForm) show(problem error) {
 		titled("The model's score", widgets.Row(theme.Gap, widgets.Grow(f.category.Select),
 			word("from"), widgets.AtLeast(60, 0, f.low), word("% to"), widgets.AtLeast(60, 0, f.high), word("%"))),
 		titled("One of your columns", widgets.Row(theme.Gap, widgets.Grow(f.column.Select), widgets.AtLeast(120, 0, f.test.Select), widgets.GrowBy(2, f.value)),
-			widgets.NewParagraph("Write a date as 2020-12-31.", widgets.Caption)))
+			widgets.NewParagraph("Write a date as 2020-12-31. For the exam date, a year will do.", widgets.Caption)))
 	f.s.w.showForm("More filters", form, problem, primaryButton("Apply", f.apply))
 	f.s.w.Canvas().Focus(f.value)
 }
@@ -121,7 +128,7 @@ func (f *filterForm) show(problem error) {
 func (f *filterForm) read() (engine.Filter, error) {
 	now := f.s.project.filter
 	filter := widened(now)
-	filter.SimilarTo, filter.Stress = now.SimilarTo, now.Stress
+	filter.SimilarTo, filter.Stress, filter.Patient, filter.Added = now.SimilarTo, now.Stress, now.Patient, now.Added
 	if i := f.reason.SelectedIndex(); i > 0 {
 		filter.Reason = f.reason.Selected
 	}

@@ -17,8 +17,13 @@ import (
 const reviewerKey = "reviewer"
 
 func (s *reportsScreen) moreButton() *widget.Button {
+	add, added := fyne.NewMenuItem(addTitle, s.w.chooseExport), fyne.NewMenuItem("Only the latest export's reports", func() { s.setFilter(engine.Filter{Added: true}, noReport) })
+	add.Disabled, added.Disabled = !s.project.takesExports(), len(s.project.info.Added) == 0
 	menu := fyne.NewMenu("",
 		fyne.NewMenuItem("Filter by score, reason or column…", func() { newFilterForm(s).show(nil) }),
+		fyne.NewMenuItem("This patient's reports, by date (P)", s.togglePatient),
+		fyne.NewMenuItem("Exam dates…", func() { s.w.askDates(s.finder.request) }),
+		add, added,
 		fyne.NewMenuItem("Import labels from my columns…", s.findLabelColumns),
 		fyne.NewMenuItem("Reviewer's name…", func() { s.w.askReviewer(preferences().String(reviewerKey), nil) }),
 		fyne.NewMenuItem("Keys", s.w.showKeys))
