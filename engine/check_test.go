@@ -124,3 +124,15 @@ func TestAReadersFileHoldsOnlyTheSample(t *testing.T) {
 	_, err = p.ImportReading(path)
 	errorMentions(t, err, "latest sample")
 }
+
+// The stored file must never be made again: every later release has to read it as it is.
+func TestAProjectOfFormatVersion4CanBeRead(t *testing.T) {
+	content, err := os.ReadFile("testdata/version4.radlabel")
+	noError(t, err)
+	p, info := reopened(t, fileWith(t, "old.radlabel", string(content)))
+	same(t, []any{info.Categories[1].Threshold, info.Check.Current, info.Check.First[0].Yes}, []any{0.25, true, []bool{true, true}})
+	v, err := p.Validation()
+	noError(t, err)
+	same(t, []any{v.Analysed, v.Excluded, v.Readers, v.Disagreed, v.Unsettled, v.Strata[0].Drawn, v.Findings[1].Mistakes[0].ID},
+		[]any{2, map[string]int{"unreadable": 1}, []string{"First reader", "Second reader"}, 1, 0, 3, "A0"})
+}

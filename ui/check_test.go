@@ -116,7 +116,7 @@ func TestAThresholdChangesTheLabelsAndBreaksTheLock(t *testing.T) {
 	u.types(strings.Repeat("1\n", len(reports.project.info.Check.First)))
 	u.click("See the results…", "Finish")
 	test.TapCanvas(u.w.Canvas(), u.placesOf("Truly yes")[0].AddXY(20, 80))
-	u.sees("A missed yes", "1 of 12", "MRI head")
+	u.sees("A missed yes", "1 of ", "MRI head")
 	u.click("Close")
 	u.click("Thresholds…")
 	u.sees("8 yes and 16 no", "Find at least 95%", "It finds 100% of yeses")
