@@ -105,11 +105,6 @@ func (p *Project) Export(ctx context.Context, o ExportOptions, progress Progress
 		moved := filepath.Join(filepath.Dir(p.path), filepath.Base(imp.Path))
 		source.files[imp.ID], source.keep = imp.Path, append(source.keep, imp.Path, moved)
 	}
-	if o.Pseudonyms {
-		if source.secret, err = p.pseudonymSecret(ctx, source.layout); err != nil {
-			return Exported{}, err
-		}
-	}
 	read := func(keys []Key) ([]project.Entry, error) { return p.entries(sectioning, run, keys) }
 	entries := inPages(ctx, keys, read, progress)
 	if o.Per != PerReport {
@@ -118,6 +113,11 @@ func (p *Project) Export(ctx context.Context, o ExportOptions, progress Progress
 		}
 		if err != nil {
 			return Exported{}, fileError("export", p.path, err)
+		}
+	}
+	if o.Pseudonyms {
+		if source.secret, err = p.pseudonymSecret(ctx, source.layout); err != nil {
+			return Exported{}, err
 		}
 	}
 	return source.export(o, entries)

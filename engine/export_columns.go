@@ -181,7 +181,7 @@ func (s exportSource) reviewColumn() column {
 	return column{
 		name: intake.ReviewColumn, width: 20,
 		meaning: `Why a person should read the report. "unsure": a score is close to its threshold. "addendum": something was added after the report was issued. ` +
-			`"amended since it was decided": a later export changed the text that a decision was made on. ` +
+			`"decided on old text": a later export changed the text that a decision was made on. ` +
 			`The other reasons come from the report's wording. A study that seems abandoned or reported elsewhere has no labels until a person keeps it.`,
 		cell: func(e project.Entry, _ sheet.Row) sheet.Cell {
 			if e.Result.Predictions == nil && e.Record.Text != "" && !verdictOf(e).reviewed() {

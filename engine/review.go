@@ -13,7 +13,7 @@ import (
 const (
 	reasonUnsure     = "unsure"
 	reasonAddendum   = "addendum"
-	reasonAmended    = "amended since it was decided"
+	reasonAmended    = "decided on old text"
 	reasonUnlabelled = "not labelled yet"
 )
 

@@ -136,10 +136,14 @@ func (p *previewPage) showGrid() {
 // showNotices offers to join rows when the file looks as if it needs that.
 func (p *previewPage) showNotices(notices []string) {
 	text, line := strings.Join(notices, "\n"), p.preview.SuggestedLineColumn
-	if line == "" || p.preview.Options.LineColumn != engine.NoColumn {
-		p.notices.set(text)
-	} else {
+	const most = 2 // that an addition has room for in a small window
+	switch {
+	case line != "" && p.preview.Options.LineColumn == engine.NoColumn:
 		p.notices.offer(text, "Join the rows", func() { p.change(func(o *engine.InputOptions) { o.LineColumn = line }) })
+	case p.adding != nil && p.input != nil && len(notices) > most:
+		p.notices.offer(strings.Join(notices[:most], "\n"), number(len(notices)-most)+" more…", func() { p.screen.w.tell("About this export", strings.Join(notices, "\n\n")) })
+	default:
+		p.notices.set(text)
 	}
 	p.box.Refresh()
 }

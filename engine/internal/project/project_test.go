@@ -67,7 +67,7 @@ func TestWhatIsSavedIsThereAfterReopening(t *testing.T) {
 	must(t, err)
 	entries, err := db.Entries(current, []int64{1})
 	must(t, err)
-	if texts, _ = db.Pending(run.ID, 0, 10); len(texts) > 0 || !reflect.DeepEqual(current, run) || !reflect.DeepEqual(entries, []Entry{{Record: sampleRecord, Result: sampleResult()}}) {
+	if texts, _ = db.Pending(run.ID, 0, 10); len(texts) > 0 || !reflect.DeepEqual(current, run) || !reflect.DeepEqual(entries, []Entry{{Key: 1, Record: sampleRecord, Result: sampleResult()}}) {
 		t.Errorf("got %+v and %+v, with %d pending", current, entries, len(texts))
 	}
 }
