@@ -141,7 +141,7 @@ func (plan *additionPlan) describe() {
 		}
 	}
 	count("Amended reports whose decisions will be flagged for review", plan.Decided)
-	count("Amended reports with the same text, and another patient or date", plan.Amended-len(plan.reworded))
+	count("Amended reports with the same text, and another patient, date or status", plan.Amended-len(plan.reworded))
 	count("Reports that come in a version that was amended already, and keep the later one", plan.older)
 	count("New reports with no ID, which can never be told to be amended", plan.blank)
 	count("New reports whose ID differs from one in the project only in case or leading zeros, so check how the file was saved", plan.nearly)

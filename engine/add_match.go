@@ -34,10 +34,11 @@ func (plan *additionPlan) prepare(r intake.Record) intake.Record {
 
 // history is every version of a report that a project has held.
 type history struct {
-	versions map[wording][]project.Version
-	listed   map[string][]project.Listing // by ID
-	plainIDs map[string]bool
-	present  map[Key]bool // listed reports that the later export has too, in some version
+	versions    map[wording][]project.Version
+	listed      map[string][]project.Listing // by ID
+	plainIDs    map[string]bool
+	present     map[Key]bool // listed reports that the later export has too, in some version
+	preliminary map[Key]bool // by their status column, if the later export has one too
 }
 
 // wording is a text under an ID. With no ID, it is under a patient.
@@ -56,7 +57,7 @@ func wordingOf(id, patient string, text intake.Key) wording {
 func plainID(id string) string { return strings.TrimLeft(fold(id), "0") }
 
 func newHistory(versions []project.Version) history {
-	h := history{map[wording][]project.Version{}, map[string][]project.Listing{}, map[string]bool{}, map[Key]bool{}}
+	h := history{map[wording][]project.Version{}, map[string][]project.Listing{}, map[string]bool{}, map[Key]bool{}, map[Key]bool{}}
 	for _, v := range versions {
 		w := wordingOf(v.ID, v.Patient, v.TextKey)
 		if h.versions[w] = append(h.versions[w], v); v.Key == v.Current && v.ID != "" {
@@ -66,22 +67,46 @@ func newHistory(versions []project.Version) history {
 	return h
 }
 
-// recognise finds the version that a record repeats. One with no ID stands for only one record.
-func (h history) recognise(r intake.Record) (project.Version, bool) {
-	w := wordingOf(r.ID, r.Patient, intake.KeyOf(r.Text))
-	versions := h.versions[w]
-	i := slices.IndexFunc(versions, func(v project.Version) bool {
-		return (r.Patient == "" || fold(r.Patient) == fold(v.Patient)) && (r.Date == "" || v.Date == "" || intake.Day(r.Date) == intake.Day(v.Date))
-	})
-	if i < 0 {
+// recognise finds the version that a record repeats, a listed one of its stage if it can. One with no ID stands for only one record.
+func (h history) recognise(r intake.Record, stage intake.Stage) (project.Version, bool) {
+	const perfect = 3
+	w, preliminary := wordingOf(r.ID, r.Patient, intake.KeyOf(r.Text)), stage == intake.Preliminary
+	versions, best, fit := h.versions[w], -1, -1
+	for i := 0; i < len(versions) && fit < perfect; i++ {
+		v := versions[i]
+		switch score := 2*zeroOrOne(v.Key == v.Current) + zeroOrOne(h.preliminary[v.Key] == preliminary); {
+		case r.Patient != "" && fold(r.Patient) != fold(v.Patient):
+		case r.Date != "" && v.Date != "" && intake.Day(r.Date) != intake.Day(v.Date):
+		case r.ID != "" && h.preliminary[v.Key] && !preliminary: // it has been signed as it stood
+		case score > fit:
+			best, fit = i, score
+		}
+	}
+	if best < 0 {
 		return project.Version{}, false
 	}
-	v := versions[i]
+	v := versions[best]
 	if h.present[v.Current] = true; r.ID == "" {
-		versions[i] = versions[0]
+		versions[best] = versions[0]
 		h.versions[w] = versions[1:]
 	}
 	return v, true
+}
+
+// readStatus notes which reports a column of the project calls preliminary.
+func (h history) readStatus(ctx context.Context, p *Project, column int) error {
+	s, columns, err := p.cellColumns(ctx)
+	if err != nil || column < 0 || column >= len(columns) {
+		return err
+	}
+	preliminary := make([]bool, len(columns[column].values))
+	for i, status := range columns[column].values {
+		preliminary[i] = intake.StageFor(status, "") == intake.Preliminary
+	}
+	for place, code := range columns[column].codes {
+		h.preliminary[s.listings[place].Key] = preliminary[code]
+	}
+	return nil
 }
 
 // revision is a report that may amend another of its ID, or be amended.
@@ -97,18 +122,24 @@ func (plan *additionPlan) match(ctx context.Context, p *Project, in *Input, prog
 		return fileError("read", p.path, err)
 	}
 	h, revisions, status := newHistory(versions), map[string][]revision{}, in.table.StatusColumn()
+	if status >= 0 {
+		if err := h.readStatus(ctx, p, plan.merger.StatusColumn()); err != nil {
+			return err
+		}
+	}
 	plan.unchanged, plan.replaced, plan.before = map[int]bool{}, map[int]Key{}, map[Key]project.Listing{}
 	m, done := startMeter(progress, "Comparing", 0, in.survey.Reports+in.survey.Empty), 0
 	for r, err := range in.records(ctx) {
 		if err != nil {
 			return err
 		}
-		switch v, known := h.recognise(r); {
+		stage := intake.StageOf(r, status)
+		switch v, known := h.recognise(r, stage); {
 		case known, r.Text == "" && h.listed[r.ID] != nil: // an empty cell never takes a report away
 			plan.unchanged[r.Row] = true
 			plan.older += zeroOrOne(v.Key != v.Current)
 		case h.listed[r.ID] != nil:
-			revisions[r.ID] = append(revisions[r.ID], revision{r.Row, r.Text, intake.StageOf(r, status)})
+			revisions[r.ID] = append(revisions[r.ID], revision{r.Row, r.Text, stage})
 		case r.ID == "":
 			plan.blank += zeroOrOne(r.Text != "")
 		default:

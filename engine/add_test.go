@@ -119,12 +119,14 @@ func TestRowsThatShareAnID(t *testing.T) {
 		"R1,P1,Addendum,There is a frontal mass. Phoned.\n":                       "new: 0, unchanged: 0, amended: 1 [1 3 4 5]",
 		"R1,P1,Preliminary,A frontal mass is likely.\nR1,P1,Preliminary,Hmm.\n":   "new: 1, unchanged: 1, amended: 0 [1 2 3 4 5]",
 		"R2,P2,Final,It is normal.\nR3,P3,Final,It has come.\nR1,P1,Final,NULL\n": "new: 0, unchanged: 1, amended: 2 [1 2 5 6]",
+		"R2,P2,Final,It may be normal.\n":                                         "new: 0, unchanged: 0, amended: 1 [1 2 4 5]",
 		"R2,P9,Preliminary,It may be normal.\n":                                   "new: 0, unchanged: 0, amended: 1 [1 2 4 5]",
 	} {
 		p := massProject(t, header+first)
 		same(t, fmt.Sprint(addRows(t, p, header+later), " ", found(t, p, Filter{})), want)
 		again := addRows(t, p, header+later+"\n")
-		same(t, again.New+again.Amended, 0)
+		older := addRows(t, p, header+first+"\n")
+		same(t, again.New+again.Amended+older.New+older.Amended, 0)
 	}
 }
 

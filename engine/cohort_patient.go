@@ -53,7 +53,7 @@ func (c *cohort) startPatients() (_ [][]project.Listing, _ rowMaker, err error) 
 	c.addColumn("positive_reports", "How many of the patient's exams are positive, at any date.", narrowWidth)
 	c.addColumn("earlier_negative_reports", "How many of the patient's exams before that day have a 0. With none, the records may simply start here.", narrowWidth)
 	c.addColumn("may_not_be_first", "Why the finding may be older: the report calls it known, stable, recurrent or the like; "+
-		"another positive has no date; or an earlier report has no label.", textWidth/2)
+		"another positive has no date; or an earlier report has no label, or has a 1 and is outside the filter.", textWidth/2)
 	c.rules = append(c.rules, [2]string{"One row per patient", fmt.Sprintf("The first report with a 1 in %s that passes the filter, at any date. "+
 		"The patient is written if its day is from %s to %s.", f.category.Name, cmp.Or(f.from, "the start"), cmp.Or(f.to, "the end"))})
 	for _, line := range []string{countWritten, countBefore, countAfter, countUnplaced, countNegative, countFlagged, countUndated, countNoPatient, countOverruled} {
@@ -63,7 +63,10 @@ func (c *cohort) startPatients() (_ [][]project.Listing, _ rowMaker, err error) 
 }
 
 // course is what a patient's exams say of a category, each exam by the report that speaks for it.
-type course struct{ positive, negative, unknown []project.Entry }
+type course struct {
+	positive, negative, unknown []project.Entry
+	hidden                      []project.Entry // by the filter, though they have a yes
+}
 
 func (f firstPositives) courseOf(entries []project.Entry) (c course) {
 	isPositive := func(e project.Entry) bool { return f.chosen[e.Key] && verdictOf(e).isYes(f.position, f.category.Name) }
@@ -76,9 +79,11 @@ func (f firstPositives) courseOf(entries []project.Entry) (c course) {
 			positive := reports[a.standing[at]]
 			positive.Record.Date = cmp.Or(e.Record.Date, positive.Record.Date) // an addendum may carry the day that it was written
 			c.positive = append(c.positive, positive)
-		case known && !yes:
+		case yes:
+			c.hidden = append(c.hidden, e)
+		case known:
 			c.negative = append(c.negative, e)
-		case !known && !verdictOf(e).setAside():
+		case !verdictOf(e).setAside():
 			c.unknown = append(c.unknown, e)
 		}
 		if at := slices.IndexFunc(reports, isPositive); at >= 0 && !yes {
@@ -145,6 +150,9 @@ func (f firstPositives) flags(c course) (flags []string) {
 	}
 	if c.positive[len(c.positive)-1].Record.Date == "" {
 		flags = append(flags, "a positive has no date")
+	}
+	if countBeforeDay(c.hidden, intake.Day(first.Record.Date)) > 0 {
+		flags = append(flags, "an earlier 1 is outside the filter")
 	}
 	if countBeforeDay(c.unknown, intake.Day(first.Record.Date)) > 0 {
 		flags = append(flags, "an earlier report has no label")

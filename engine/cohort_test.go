@@ -118,6 +118,9 @@ func TestTheRangeAppliesAfterEachPatientsFirstPositiveIsFound(t *testing.T) {
 	o.Filter.Search = "meningioma"
 	lines, _, _ = exportedCohort(t, p, o)
 	same(t, len(lines), 2)
+	o.Filter.Search = "stable"
+	lines, _, _ = exportedCohort(t, p, o)
+	same(t, strings.Contains(lines[1], "|2018-02-01|1|1|says stable; an earlier 1 is outside the filter"), true)
 	lines, _, _ = exportedCohort(t, p, ExportOptions{Per: PerPatient, Category: "mass"})
 	same(t, len(lines), 7)
 }

@@ -61,6 +61,9 @@ func (s exportSource) columns(o ExportOptions) ([]column, error) {
 // originalColumns leaves out those of an earlier export that this one writes afresh.
 func (s exportSource) originalColumns(o ExportOptions, added []columnGroup) ([]column, error) {
 	chosen := map[int]bool{o.keyColumn(s.layout): true}
+	if s.secret != nil {
+		chosen[s.layout.Patient] = true
+	}
 	for _, name := range o.Columns {
 		i, err := s.layout.Find(name)
 		if err != nil {

@@ -178,7 +178,7 @@ func (s *exportScreen) showOptions() {
 	for _, check := range append([]*widget.Check{s.evidence, s.sections}, s.columns...) {
 		key := check.Text == s.cohort.keyColumn()
 		check.Checked = check.Checked || key
-		setEnabled(check, s.format != jsonFormat && !key)
+		setEnabled(check, s.format != jsonFormat && !key && (!s.pseudonyms.Checked || check.Text != s.project.info.PatientColumn))
 	}
 	setEnabled(s.pseudonyms, s.format != jsonFormat && s.project.info.PatientColumn != engine.NoColumn)
 	s.cohort.show()

@@ -90,7 +90,7 @@ func newPreviewPage(s *openScreen, file string, place projectPlace) *previewPage
 	footer := widgets.Card(theme.Gap*1.5, widgets.Column(theme.Gap/2,
 		p.receipt, widgets.NewParagraph(about, widgets.Caption), widgets.Row(theme.Margin, widgets.Grow(where), widgets.AtLeast(150, 0, p.label))))
 	p.box = widgets.Column(theme.Gap, top, p.notices.box,
-		widgets.Grow(widgets.Row(theme.Gap, widgets.AtLeast(260, 0, widgets.Card(0, form)), widgets.Grow(reading))), footer)
+		widgets.Grow(widgets.Row(theme.Gap, widgets.AtLeast(260, 0, widgets.Card(0, form)), widgets.Grow(container.NewVScroll(reading)))), footer)
 	return p
 }
 

@@ -56,7 +56,7 @@ func widened(f engine.Filter) engine.Filter {
 func (s *reportsScreen) showNarrowing() {
 	f, parts := s.project.filter, []string{}
 	if f.Added {
-		parts = append(parts, "From the latest export", s.added)
+		parts = append(parts, "From the latest export"+s.added)
 	}
 	if f.SimilarTo != 0 {
 		parts = append(parts, "Like "+shortened(s.likeID, 30)+", most alike first")

@@ -40,6 +40,6 @@ func (s *reportsScreen) setFilter(f engine.Filter, at engine.Key) {
 
 // showAdded lists what an export has just brought.
 func (s *reportsScreen) showAdded(a engine.Addition) {
-	s.added = additionLine(a)
+	s.added = ": " + number(a.New) + " new, " + number(a.Amended) + " amended"
 	s.setFilter(engine.Filter{Added: true}, noReport)
 }

@@ -51,8 +51,13 @@ func (l Layout) StatusColumn() int {
 
 // StageOf reads a report's stage from a column, which may be -1, or else from its first words. If neither tells, it is Final.
 func StageOf(r Record, statusColumn int) Stage {
-	status, opening := strings.TrimSpace(r.Rows[0].At(statusColumn).String()), Final
-	if m := openingWord.FindStringSubmatch(r.Text); m != nil {
+	return StageFor(r.Rows[0].At(statusColumn).String(), r.Text)
+}
+
+// StageFor is StageOf for a status and a text, either of which may be empty.
+func StageFor(status, text string) Stage {
+	status, opening := strings.TrimSpace(status), Final
+	if m := openingWord.FindStringSubmatch(text); m != nil {
 		opening = []Stage{Preliminary, Corrected, Addendum}[slices.IndexFunc(m[1:], func(word string) bool { return word != "" })]
 	}
 	if opening == Addendum { // addenda are often exported as final or as corrected
