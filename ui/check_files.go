@@ -3,7 +3,6 @@ package ui
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"fyne.io/fyne/v2/widget"
@@ -13,25 +12,6 @@ import (
 	"radlabel/ui/internal/theme"
 	"radlabel/ui/internal/widgets"
 )
-
-// besideProject returns a field that proposes a file next to the project's, named after it.
-func (w *window) besideProject(ending string) *pathField {
-	f, project := newPathField(w), w.project.info.Path
-	f.set(filepath.Join(filepath.Dir(project), stem(project)+ending))
-	return f
-}
-
-// write runs a task that writes a file, and then says where it is.
-func (w *window) write(path, advice string, do func(context.Context) error) {
-	w.startTask("Saving "+filepath.Base(path), func(ctx context.Context, _ engine.ProgressFunc) func() {
-		err := do(ctx)
-		return func() {
-			if w.showError(err); err == nil {
-				w.tell("The file is saved", "It is "+path+"\n"+advice)
-			}
-		}
-	})
-}
 
 func (s *checkScreen) askReaderFile() {
 	project, field := s.project, s.w.besideProject(" second reader"+engine.ProjectExtension)
