@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+
+	"radlabel/engine"
 )
 
 // The tiny model's answers mean nothing, so these files bring their own labels. No day is after the 12th.
@@ -105,6 +107,19 @@ func TestTheNextExportIsAddedOnce(t *testing.T) {
 	if after, _ := os.ReadFile(u.path("study.radlabel")); !bytes.Equal(before, after) {
 		t.Error("the project has changed")
 	}
+}
+
+func TestAnAdditionOffersTheProjectsOwnModel(t *testing.T) {
+	u := newUser(t)
+	if _, err := engine.ImportModel(tinyModel); err != nil {
+		t.Fatal(err)
+	}
+	u.labelFirstExport()
+	u.w.useModel("", u.w.update)
+	u.settle()
+	u.drop(u.write("next.csv", nextExport))
+	u.click("Add to the open project", "Add 2 reports", "Use its model")
+	u.sees("11 reports labelled · model: tiny")
 }
 
 func TestAProjectWithRowNumbersTakesNoExport(t *testing.T) {
