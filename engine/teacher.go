@@ -79,8 +79,9 @@ func (t *Teacher) Close() {
 
 // Lesson is a category as it has been learnt. It changes nothing until it is saved and used.
 type Lesson struct {
-	Trained int       // decisions that it learnt from
-	Loss    []float64 // from the first step of training to the last
+	Trained   int       // decisions that it learnt from
+	Unchanged bool      // the decisions show no pattern in the model's mistakes, so the category stays as it was
+	Loss      []float64 // from the first step of training to the last
 	// New is its result on the decisions that are held out: a fifth of the patients, who are never learnt from.
 	New Scores
 	Old *Scores // that of the model before, on the same; nil if it had no such category
@@ -171,7 +172,7 @@ func (t *Teacher) lesson(ctx context.Context, learn func(context.Context, []teac
 	if err != nil {
 		return nil, err
 	}
-	l := &Lesson{Trained: inner.Trained, Loss: inner.Loss, inner: inner, model: t.base.With(inner.Model)}
+	l := &Lesson{Trained: inner.Trained, Unchanged: inner.Unchanged, Loss: inner.Loss, inner: inner, model: t.base.With(inner.Model)}
 	return l, t.compare(ctx, l)
 }
 

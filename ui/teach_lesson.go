@@ -66,13 +66,15 @@ func (p *lessonPanel) show() {
 		p.state.Text = sentence(c.problem) + " If the suggestions bring none, search for a word that a yes would have."
 	case working:
 		p.state.Text = c.progress.Stage + "…"
+	case c.lesson != nil && c.lesson.Unchanged:
+		p.state.Text = "Your corrections show no pattern yet, so the model stays as it is. They still count in the export."
 	case c.lesson != nil:
 		p.state.Text = fmt.Sprintf("Learnt from %s. It learns again after every %d.", counted(c.lesson.Trained, "decision"), relearnEvery)
 	}
 	setVisible(p.relearn, !working && c.isBehind() && c.lesson != nil)
 	setVisible(p.stop, c.stop != nil)
 	setVisible(p.adoptThorough, c.thorough != nil)
-	setEnabled(p.adopt, c.lesson != nil)
+	setEnabled(p.adopt, c.lesson != nil && !c.lesson.Unchanged)
 	setEnabled(p.thorough, c.lesson != nil && c.stop == nil && c.next == quickLesson)
 	if setVisible(p.results, c.lesson != nil); c.lesson != nil {
 		p.showResults(c)

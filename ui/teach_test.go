@@ -113,3 +113,14 @@ func TestFirstExamplesComeFromSearchAndLikeness(t *testing.T) {
 	u.click("Edit…", "Remove")
 	u.sees("Teach the model")
 }
+
+func TestAgreeingWithTheModelLeavesNothingToAdopt(t *testing.T) {
+	u := newUser(t)
+	s := u.labelForTeaching()
+	u.choose(s.categories, "Abnormal")
+	u.choose(s.sources, "All reports")
+	u.types("yyyyynnnnn") // too few, right or wrong, to show a pattern
+	u.sees("show no pattern yet")
+	u.click("Adopt…")
+	u.seesNo("Adopt the new model?")
+}
