@@ -125,7 +125,7 @@ func TestAPreviewFillsInEveryGuessAndEachCanBeChanged(t *testing.T) {
 	o := InputOptions{Path: "in.csv", Data: []byte("Head scans;;\nID;Line;Report\nR1;2;a mass.\nR1;1;There is\n")}
 	p, err := PreviewInput(o)
 	noError(t, err)
-	o.Encoding, o.HeaderRow, o.TextColumns, o.IDColumn, o.PatientColumn, o.LineColumn = "utf-8", 2, []string{"Report"}, "ID", NoColumn, NoColumn
+	o.Encoding, o.HeaderRow, o.TextColumns, o.IDColumn, o.PatientColumn, o.LineColumn, o.DateColumn = "utf-8", 2, []string{"Report"}, "ID", NoColumn, NoColumn, NoColumn
 	o.Separator = "semicolon"
 	same(t, p.Options, o)
 	same(t, p.Rows[0], PreviewRow{1, []string{"Head scans", "", ""}})
