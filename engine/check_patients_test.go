@@ -92,3 +92,17 @@ func trainingTexts(t *testing.T, p *Project) (texts []string) {
 	}
 	return texts
 }
+
+func TestATestPatientStaysOutUnderEveryLaterID(t *testing.T) {
+	const header = "Accession,Patient ID,Report\n"
+	p := reviewProject(t, header+"A1,P1,A mass in the brain.\n")
+	noError(t, p.DrawSample(t.Context(), massSample))
+	for _, rows := range []string{"A2,P1,A second brain study.\n", "A2,P2,A second brain study.\n", "A2,P3,A second brain study.\n",
+		"A3,P2,A third brain study.\nA4,P3,A fourth brain study.\nA5,P9,The brain of somebody else.\n"} {
+		addRows(t, p, header+rows)
+	}
+	keys, err := p.Find(Filter{})
+	noError(t, err)
+	noError(t, p.Decide("mass", true, keys...))
+	same(t, trainingTexts(t, p), []string{"The brain of somebody else."})
+}

@@ -115,8 +115,11 @@ func (p *Project) frame(c *project.Check, random *rand.Rand) (frame []project.Sa
 	if c.Reports = len(listings); p.index.labelled < c.Reports {
 		return nil, errors.New("a sample can be drawn only once every report is labelled")
 	}
-	seen := patientsOf(append(decided, p.everSampled()...), listings)
-	taken := patientsOf(nil, nil)
+	seen, err := p.patientsOf(append(decided, p.everSampled()...))
+	if err != nil {
+		return nil, err
+	}
+	taken := newPatients()
 	random.Shuffle(len(listings), reflect.Swapper(listings))
 	for _, l := range listings {
 		switch v := p.verdict(l); {

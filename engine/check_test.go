@@ -9,10 +9,10 @@ import (
 	"testing"
 )
 
-// studyRows are reports from..to, two for each patient. Every third report has a mass.
-func studyRows(from, to int) string {
+// studyRows are n reports, two for each patient. Every third report has a mass.
+func studyRows(n int) string {
 	var rows strings.Builder
-	for i := from; i < to; i++ {
+	for i := range n {
 		fmt.Fprintf(&rows, "A%d,P%d,%s in the brain. Study number %d.\n", i, i/2, []string{"A large mass; abnormal", "All is well", "Nothing to see"}[i%3], i)
 	}
 	return "Accession,Patient ID,Report\n" + rows.String()
@@ -36,7 +36,7 @@ func readTruly(t *testing.T, p *Project) {
 }
 
 func TestASampleHasOneReportEachOfPatientsNeverReviewed(t *testing.T) {
-	p := reviewProject(t, studyRows(0, 40))
+	p := reviewProject(t, studyRows(40))
 	noError(t, p.Toggle("mass", 1))
 	_, err := p.Undo() // a model may have learnt from it meanwhile
 	noError(t, err)
@@ -53,7 +53,7 @@ func TestASampleHasOneReportEachOfPatientsNeverReviewed(t *testing.T) {
 }
 
 func TestResultsWaitForTheReadingAndKeepToTheLockedVersion(t *testing.T) {
-	p := reviewProject(t, studyRows(0, 60))
+	p := reviewProject(t, studyRows(60))
 	noError(t, p.DrawSample(t.Context(), SampleOptions{Category: "mass", Margin: 0.2, Stratified: true}))
 	errorMentions(t, p.FinishReading(), "report 1 of the sample")
 	readTruly(t, p)
@@ -75,7 +75,7 @@ func TestResultsWaitForTheReadingAndKeepToTheLockedVersion(t *testing.T) {
 }
 
 func TestAThresholdIsNotTunedOnTheTestSample(t *testing.T) {
-	p := reviewProject(t, studyRows(0, 60))
+	p := reviewProject(t, studyRows(60))
 	noError(t, p.Decide("mass", true, 1, 2, 4))
 	noError(t, p.Decide("mass", false, 3))
 	noError(t, p.DrawSample(t.Context(), massSample))
@@ -86,7 +86,7 @@ func TestAThresholdIsNotTunedOnTheTestSample(t *testing.T) {
 }
 
 func TestAReadersFileHoldsOnlyTheSample(t *testing.T) {
-	p := reviewProject(t, studyRows(0, 400))
+	p := reviewProject(t, studyRows(400))
 	noError(t, p.DrawSample(t.Context(), massSample))
 	readTruly(t, p)
 	noError(t, p.Read(0, Reading{Excluded: "the first reader's own reason"}))

@@ -34,10 +34,14 @@ func (p *Project) Tuning(category string) (Tuning, error) {
 	if err != nil {
 		return Tuning{}, err
 	}
-	t, tested := Tuning{Own: slices.Contains(p.run.Adjusted, category)}, p.testPatients()
+	tested, err := p.patientsOf(p.everSampled())
+	if err != nil {
+		return Tuning{}, err
+	}
+	t := Tuning{Own: slices.Contains(p.run.Adjusted, category)}
 	for _, l := range p.index.listings {
 		v := p.verdict(l)
-		if d, scored := v.decision(category), v.prediction(position); d != nil && scored != nil && d.Step.Source != SourceLasso && !tested.has(l) {
+		if d, scored := v.decision(category), v.prediction(position); d != nil && !d.Stale && scored != nil && d.Step.Source != SourceLasso && !tested.has(l) {
 			t.cases = append(t.cases, metrics.Case{Score: scored.Score, Truth: d.Value == project.Yes})
 		}
 	}

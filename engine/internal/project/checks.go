@@ -153,9 +153,19 @@ func (db *DB) Finish(c *Check) error {
 }
 
 // EverDecided returns the reports that ever had a label or an exclusion, even one that was undone: a model may have learnt from it.
-func (db *DB) EverDecided() (all []Sampled, err error) {
+func (db *DB) EverDecided() ([]Sampled, error) {
+	return db.identities(`SELECT report FROM decisions WHERE kind IN ('label', 'exclusion')`)
+}
+
+// Amended returns every version of the reports that a later export changed.
+func (db *DB) Amended() ([]Sampled, error) {
+	return db.identities(`SELECT report FROM amendments UNION SELECT successor FROM amendments`)
+}
+
+// identities returns the keys, IDs, patients and texts of the reports that a query chooses.
+func (db *DB) identities(which string) (all []Sampled, err error) {
 	var s Sampled
-	err = db.each(`SELECT id, identifier, patient, coalesce(text, 0) FROM reports WHERE id IN (SELECT report FROM decisions WHERE kind IN ('label', 'exclusion'))`,
+	err = db.each(`SELECT id, identifier, patient, coalesce(text, 0) FROM reports WHERE id IN (`+which+`)`,
 		nil, []any{&s.Key, &s.ID, &s.Patient, &s.Text}, func() error {
 			all = append(all, s)
 			return nil
