@@ -61,22 +61,24 @@ click 395 97  # Rules
 click 900 465 # the last sentence
 shoot sections
 
+press Escape
 click 70 120 # Reports
 press Return Return Return
 shoot review
 press ctrl+z ctrl+z ctrl+z
 click 70 200  # Teach
 click 410 30  # New…
-xdotool type Tumour
+xdotool type Infarct
 press Tab
-xdotool type 'A neoplasm, benign or malignant, that is there now. Not a cyst or an abscess, nor a tumour that has been wholly removed.'
+xdotool type 'An infarct of any age and size, lacunes included. Not small vessel disease alone, nor damage from another cause.'
 press Tab space
 shoot teach-new
 press Tab space
 click 1260 30  # the list's source
 click 1260 105 # All reports
-xdotool type --delay 200 ynnnnnynnnynnnynnnynnnnnnnnnnnnnnynnnnnnnnnnnnnnnynnnnnnnynn
-press Home Down Down Down Down Down Down
+xdotool type --delay 200 nnynynnnnnnnnnnynnnnnnnnynnnnynnnnnnnnnnnnnynnnnnnnnynnnnnyn
+press Home Down Down
+click 1280 108 # Learn now
 shoot teach
 stop
 
@@ -105,6 +107,6 @@ shoot map
 xdotool mouseup 1
 
 click 70 240  # Check
-click 850 635 # Draw the sample…
+click 800 633 # Draw the sample…
 press Return
 shoot check

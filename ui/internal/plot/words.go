@@ -81,11 +81,13 @@ func (c painter) paintNames(face font.Face) {
 			continue
 		}
 		width := font.MeasureString(face, name.Text).Ceil() + 2*margin
-		corner := image.Pt(max(min(int(at.X)-width/2, c.Rect.Dx()-width), 0), max(int(at.Y)-height-margin, 0))
-		if b := image.Rect(0, 0, width, height).Add(corner); !slices.ContainsFunc(c.names[:i], b.Inset(-margin).Overlaps) {
-			c.names[i], room = b, room-width*height
-			draw.Draw(c.RGBA, b, image.NewUniform(backing), image.Point{}, draw.Over)
-			c.write(face, name.Text, b, margin)
+		for _, top := range []int{int(at.Y) - height - margin, int(at.Y) + 2*margin} { // above the place, or else below it
+			b := image.Rect(0, 0, width, height).Add(image.Pt(max(min(int(at.X)-width/2, c.Rect.Dx()-width), 0), max(top, 0)))
+			if c.names[i].Empty() && !slices.ContainsFunc(c.names[:i], b.Inset(-margin/2).Overlaps) {
+				c.names[i], room = b, room-width*height
+				draw.Draw(c.RGBA, b, image.NewUniform(backing), image.Point{}, draw.Over)
+				c.write(face, name.Text, b, margin)
+			}
 		}
 	}
 }
