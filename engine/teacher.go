@@ -3,7 +3,10 @@ package engine
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
@@ -26,6 +29,7 @@ type Teacher struct {
 	project   *Project
 	question  Question
 	base      *model.Model
+	baseHash  string
 	former    string // the base's category that a lesson is compared with, if any
 	device    *device.Device
 	inner     *teach.Teacher
@@ -42,7 +46,9 @@ func (p *Project) OpenTeacher(ctx context.Context, o ModelOptions, category stri
 	t.question, err = p.question(category)
 	p.mu.Unlock()
 	if err == nil {
-		t.base, _, err = loadModel(o.Model)
+		var info ModelInfo
+		t.base, info, err = loadModel(o.Model)
+		t.baseHash = info.Hash
 	}
 	if err == nil {
 		t.sectioner, err = OpenSectioner(SectionOptions{})
@@ -86,8 +92,9 @@ type Lesson struct {
 	New Scores
 	Old *Scores // that of the model before, on the same; nil if it had no such category
 
-	inner *teach.Lesson
-	model *model.Model // with every category
+	teacher *Teacher
+	inner   *teach.Lesson
+	model   *model.Model // with every category
 }
 
 // decisions returns those in the category that may be learnt from, oldest first.
@@ -172,7 +179,7 @@ func (t *Teacher) lesson(ctx context.Context, learn func(context.Context, []teac
 	if err != nil {
 		return nil, err
 	}
-	l := &Lesson{Trained: inner.Trained, Unchanged: inner.Unchanged, Loss: inner.Loss, inner: inner, model: t.base.With(inner.Model)}
+	l := &Lesson{Trained: inner.Trained, Unchanged: inner.Unchanged, Loss: inner.Loss, teacher: t, inner: inner, model: t.base.With(inner.Model)}
 	return l, t.compare(ctx, l)
 }
 
@@ -258,7 +265,8 @@ func (t *Teacher) Doubts(ctx context.Context) ([]Key, error) {
 }
 
 // Save puts the model with the lesson in it among this computer's models, under a new name made from the
-// category's. The model that it came from stays as it is.
+// category's. The model that it came from stays as it is. The thresholds that the project has set for its other
+// categories hold for the new model too.
 func (l *Lesson) Save() (ModelCard, error) {
 	m := *l.model
 	for n := 1; ; n++ {
@@ -270,8 +278,14 @@ func (l *Lesson) Save() (ModelCard, error) {
 	if err != nil {
 		return ModelCard{}, err
 	}
-	if err := wholefile.Write(path, m.Write); err != nil {
+	hash, p := sha256.New(), l.teacher.project
+	if err := wholefile.Write(path, func(w io.Writer) error { return m.Write(io.MultiWriter(w, hash)) }); err != nil {
 		return ModelCard{}, fileError("write", path, err)
+	}
+	if !p.db.ReadOnly() {
+		if err := p.db.CopyThresholds(l.teacher.baseHash, hex.EncodeToString(hash.Sum(nil)), l.teacher.question.Name); err != nil {
+			return ModelCard{}, fileError("save", p.path, err)
+		}
 	}
 	return DescribeModel(m.Name)
 }

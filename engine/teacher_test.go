@@ -35,6 +35,8 @@ func TestATaughtCategoryLeavesTheOthersAsTheyWere(t *testing.T) {
 	}
 	p := importedProject(t, openedInput(t, InputOptions{Path: "in.csv", Data: []byte(file.String())}))
 	o := ModelOptions{Model: "testdata/tiny.radmodel", Device: "cpu"}
+	labelWith(t, p, o.Model)
+	noError(t, p.SetThreshold("mass", 1e-9)) // which makes every report a yes
 	before := labelWith(t, p, o.Model)
 	name, err := p.AddCategory(report.Category{Title: "Hydrocephalus"}, "")
 	noError(t, err)

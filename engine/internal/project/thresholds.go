@@ -19,6 +19,14 @@ func (db *DB) SetThreshold(modelHash, category string, threshold float64) error 
 	})
 }
 
+// CopyThresholds gives one model the user's thresholds of another, but for that of one category.
+func (db *DB) CopyThresholds(fromHash, toHash, except string) error {
+	return db.write(context.Background(), func(tx *sql.Tx) error {
+		_, err := tx.Exec(`REPLACE INTO thresholds SELECT ?, category, threshold FROM thresholds WHERE model_hash = ? AND category != ?`, toHash, fromHash, except)
+		return err
+	})
+}
+
 // withThresholds puts the user's thresholds in place of the model's.
 func (db *DB) withThresholds(run Run) (Run, error) {
 	var category string
