@@ -49,11 +49,8 @@ func (v evaluateVerb) Run(ctx context.Context, out *console) error {
 		return err
 	}
 	defer in.Close()
-	var with engine.Pipeline
-	if with.Sectioner, err = engine.OpenSectioner(v.sectionFlags.options()); err != nil {
-		return err
-	}
-	if with.Labeller, err = v.modelFlags.open(ctx, out); err != nil {
+	with, err := openPipeline(ctx, out, v.sectionFlags, v.modelFlags)
+	if err != nil {
 		return err
 	}
 	defer with.Labeller.Close()

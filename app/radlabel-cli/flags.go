@@ -137,3 +137,11 @@ type sectionFlags struct {
 func (f sectionFlags) options() engine.SectionOptions {
 	return engine.SectionOptions{Method: f.Method, Sectioner: f.Sectioner}
 }
+
+// openPipeline opens the sectioner and the model. Close its Labeller when done.
+func openPipeline(ctx context.Context, out *console, sections sectionFlags, model modelFlags) (with engine.Pipeline, err error) {
+	if with.Sectioner, err = engine.OpenSectioner(sections.options()); err == nil {
+		with.Labeller, err = model.open(ctx, out)
+	}
+	return with, err
+}

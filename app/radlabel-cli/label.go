@@ -81,11 +81,8 @@ func (v labelVerb) Run(ctx context.Context, out *console) (err error) {
 		return err
 	}
 	defer in.Close()
-	var with engine.Pipeline
-	if with.Sectioner, err = engine.OpenSectioner(v.sectionFlags.options()); err != nil {
-		return err
-	}
-	if with.Labeller, err = v.modelFlags.open(ctx, out); err != nil {
+	with, err := openPipeline(ctx, out, v.sectionFlags, v.modelFlags)
+	if err != nil {
 		return err
 	}
 	defer with.Labeller.Close()
