@@ -79,6 +79,9 @@ func (s *modelsScreen) read() work {
 	return func(context.Context) func() {
 		cards, err := engine.ListModels()
 		return func() {
+			if s.lister.again { // this list may lack the model that has been chosen since
+				return
+			}
 			s.w.showError(err)
 			s.cards = cards
 			if m := s.w.model; m != nil && m.err == nil && s.find(m.card.Path) < 0 { // named on the command line

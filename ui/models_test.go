@@ -113,3 +113,18 @@ func TestTheModelCannotBeChangedWhileLabelling(t *testing.T) {
 	u.click("Use this model")
 	u.sees("tiny (in use)")
 }
+
+func TestAListMadeBeforeAnImportDoesNotChangeTheChoice(t *testing.T) {
+	u := newUser(t)
+	s := u.models()
+	s.lister.request()
+	showOldList := <-u.posted
+	card, err := engine.ImportModel(tinyModel)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.reveal(card)
+	showOldList()
+	u.settle()
+	u.wants("the model in view", []string{s.chosen}, card.Path)
+}
