@@ -75,19 +75,17 @@ func (in *Input) referenceColumns(labelColumns []string, m ModelInfo) (columns [
 
 // referenceReports reads every label before any work is done, so that a bad one is found at once.
 func (in *Input) referenceReports(ctx context.Context, columns []referenceColumn) (reports []referenceReport, err error) {
+	var places []int
+	for _, c := range columns {
+		places = append(places, c.place)
+	}
 	for r, err := range in.Records(ctx) {
 		if err != nil {
 			return nil, err
 		}
-		truths := map[int]bool{}
-		for _, c := range columns {
-			truth, known, err := parseLabel(r.Cells[c.place])
-			if err != nil {
-				return nil, in.explain(fmt.Errorf("row %d, column %q: %w", r.Row, in.Columns()[c.place], err))
-			}
-			if known {
-				truths[c.place] = truth
-			}
+		truths, err := in.labelsOf(r, places)
+		if err != nil {
+			return nil, err
 		}
 		if r.Text != "" && len(truths) > 0 {
 			reports = append(reports, referenceReport{id: r.ID, text: r.Text, truths: truths})

@@ -52,6 +52,21 @@ func (in *Input) labelColumns(columns []string) (names []string, places []int, e
 	return names, places, nil
 }
 
+// labelsOf returns the labels that a record has in some columns, by the columns' places.
+func (in *Input) labelsOf(r Record, places []int) (map[int]bool, error) {
+	labels := map[int]bool{}
+	for _, place := range places {
+		label, known, err := parseLabel(r.Cells[place])
+		if err != nil {
+			return nil, in.explain(fmt.Errorf("row %d, column %q: %w", r.Row, in.Columns()[place], err))
+		}
+		if known {
+			labels[place] = label
+		}
+	}
+	return labels, nil
+}
+
 // examples returns the categories that the columns stand for, and the reports that have text and a label.
 func (in *Input) examples(ctx context.Context, columns []string, s *Sectioner) ([]string, []train.Example, error) {
 	names, places, err := in.labelColumns(columns)
@@ -63,13 +78,13 @@ func (in *Input) examples(ctx context.Context, columns []string, s *Sectioner) (
 		if err != nil {
 			return nil, nil, err
 		}
+		labels, err := in.labelsOf(r, places)
+		if err != nil {
+			return nil, nil, err
+		}
 		e := train.Example{Report: r.Report, Labels: map[string]bool{}}
 		for i, name := range names {
-			label, known, err := parseLabel(r.Cells[places[i]])
-			if err != nil {
-				return nil, nil, in.explain(fmt.Errorf("row %d, column %q: %w", r.Row, in.Columns()[places[i]], err))
-			}
-			if known {
+			if label, known := labels[places[i]]; known {
 				e.Labels[name] = label
 			}
 		}

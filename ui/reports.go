@@ -134,11 +134,8 @@ func (s *reportsScreen) showCategories() {
 
 // showSimilar looks among all reports, whatever was searched for before.
 func (s *reportsScreen) showSimilar(key engine.Key, id, stress string) {
-	s.project.filter, s.likeID, s.search.Text = engine.Filter{SimilarTo: key, Stress: stress}, id, ""
-	s.search.Refresh()
-	s.subset.set(s.subset.Options, 0)
-	s.showSections()
-	s.sort(engine.FileOrder, "")
+	s.likeID = id
+	s.setFilter(engine.Filter{SimilarTo: key, Stress: stress}, noReport)
 }
 
 func (s *reportsScreen) onSubset(i int) {
