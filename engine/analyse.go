@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"radlabel/engine/internal/project"
 	"radlabel/engine/internal/section"
@@ -13,24 +12,14 @@ import (
 	"radlabel/engine/report"
 )
 
-// analyser turns texts into results, a batch at a time.
+// analyser turns texts into results, a batch at a time. It is safe for concurrent use.
 type analyser struct {
 	run   project.Run
 	split func(*report.Report)
 	label func(context.Context, []report.Report) ([][]report.Prediction, error) // nil for sections only
-	batch int                                                                   // how many texts to give it next
 }
 
-// A batch starts small, for a quick first result, and grows while it is quick, so that a pause or a
-// crash costs only seconds.
-const (
-	firstBatch = 16
-	lastBatch  = 1024
-	quickBatch = 2 * time.Second
-)
-
 func (a *analyser) analyse(ctx context.Context, texts []string) ([]project.Result, error) {
-	started := time.Now()
 	reports := make([]report.Report, len(texts))
 	results := make([]project.Result, len(texts))
 	categories := namesOf(a.run.Categories)
@@ -49,7 +38,6 @@ func (a *analyser) analyse(ctx context.Context, texts []string) ([]project.Resul
 		}
 	})
 	if err := ctx.Err(); err != nil || a.label == nil || len(texts) == 0 {
-		a.batch = lastBatch
 		return results, err
 	}
 	predictions, err := a.label(ctx, reports)
@@ -61,9 +49,6 @@ func (a *analyser) analyse(ctx context.Context, texts []string) ([]project.Resul
 			all[j].Attention = project.Compact(all[j].Attention)
 		}
 		results[i].Predictions = all
-	}
-	if time.Since(started) < quickBatch {
-		a.batch = min(2*a.batch, lastBatch)
 	}
 	return results, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"radlabel/engine/internal/device"
 	"radlabel/engine/internal/tokenize"
 	"radlabel/engine/report"
 )
@@ -34,6 +35,9 @@ func Doctor(ctx context.Context) []Finding {
 		findings = append(findings, Finding{Subject: "Device", Text: l.Device()})
 		for _, notice := range l.Notices() {
 			findings = append(findings, Finding{Subject: "Note", Text: notice})
+			if remedy := device.Remedy(notice); remedy != "" {
+				findings = append(findings, Finding{Subject: "GPU", Text: remedy})
+			}
 		}
 	}
 	if err != nil {

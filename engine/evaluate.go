@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"radlabel/engine/internal/project"
 	"radlabel/engine/internal/validate"
 	"radlabel/engine/report"
 )
@@ -98,22 +99,28 @@ func (in *Input) referenceReports(ctx context.Context, columns []referenceColumn
 }
 
 func predictReferences(ctx context.Context, a *analyser, reports []referenceReport, progress ProgressFunc) error {
-	meter := startMeter(progress, "Labelling", 0, len(reports))
-	for done := 0; done < len(reports); meter.set(done) {
-		texts := make([]string, min(a.batch, len(reports)-done))
-		for i := range texts {
-			texts[i] = reports[done+i].text
-		}
-		results, err := a.analyse(ctx, texts)
-		if err != nil {
-			return err
-		}
+	meter, done := startMeter(progress, "Labelling", 0, len(reports)), 0
+	keep := func(results []project.Result) error {
 		for _, r := range results {
 			reports[done].predictions = withoutSpans(r).Predictions
 			done++
 		}
+		meter.set(done)
+		return nil
 	}
-	return nil
+	q := a.queue(ctx)
+	defer q.close()
+	for rest := reports; len(rest) > 0; {
+		texts := make([]string, min(q.size, len(rest)))
+		for i := range texts {
+			texts[i] = rest[i].text
+		}
+		if err := q.add(texts, keep); err != nil {
+			return err
+		}
+		rest = rest[len(texts):]
+	}
+	return q.finish()
 }
 
 func (c referenceColumn) finding(category report.Category, reports []referenceReport) report.Finding {

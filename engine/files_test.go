@@ -38,7 +38,7 @@ func errorMentions(t testing.TB, err error, mention string) {
 // wordSpotter stands in for a model, so that tests of files know every score. A category scores 0.9 if a
 // report has its name, 0.6 if the report also says "possible", and otherwise 0.1.
 func wordSpotter(names ...string) *analyser {
-	a := &analyser{batch: firstBatch, run: project.Run{ModelName: "spotter", ModelHash: strings.Join(names, "+"), Sections: []string{"findings"}}}
+	a := &analyser{run: project.Run{ModelName: "spotter", ModelHash: strings.Join(names, "+"), Sections: []string{"findings"}}}
 	for _, name := range names {
 		a.run.Categories = append(a.run.Categories, report.Category{Name: name, Title: strings.ToUpper(name), Threshold: 0.5})
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"radlabel/engine/internal/device"
 	"radlabel/engine/internal/model"
@@ -40,15 +41,14 @@ func deviceNotices(d *device.Device) (notices []string) {
 	return notices
 }
 
-// Labeller is a model that is ready on a device. One goroutine at a time may
-// label with it, while others ask about it.
+// Labeller is a model that is ready on a device. It is safe for concurrent use.
 type Labeller struct {
-	info      ModelInfo
+	info   ModelInfo
+	device atomic.Pointer[device.Device]
+
+	mu        sync.RWMutex // held for writing only to leave the GPU
 	spare     *model.Model // kept while the processor could still take over from the GPU
 	predictor *model.Predictor
-
-	mu     sync.Mutex
-	device *device.Device
 }
 
 // OpenLabeller loads a model. Close the labeller when done.
@@ -61,12 +61,17 @@ func OpenLabeller(ctx context.Context, o ModelOptions) (*Labeller, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Labeller{info: info, device: d}
-	if d.GPU && o.Device != "cuda" {
+	return newLabeller(m, info, d, o.Device != "cuda")
+}
+
+func newLabeller(m *model.Model, info ModelInfo, d *device.Device, mayLeaveGPU bool) (l *Labeller, err error) {
+	l = &Labeller{info: info}
+	l.device.Store(d)
+	if d.GPU && mayLeaveGPU {
 		l.spare = m
 	}
 	if l.predictor, err = model.NewPredictor(d, m); err != nil {
-		if err = l.leaveGPU(err); err != nil {
+		if err = l.leaveGPU(d, err); err != nil {
 			l.Close()
 			return nil, err
 		}
@@ -74,52 +79,51 @@ func OpenLabeller(ctx context.Context, o ModelOptions) (*Labeller, error) {
 	return l, nil
 }
 
-// leaveGPU moves to the processor after a failure, if it may. Otherwise it returns the failure.
-func (l *Labeller) leaveGPU(cause error) error {
+// leaveGPU moves to the processor after a device has failed, if it may. Otherwise it returns the failure.
+func (l *Labeller) leaveGPU(failed *device.Device, cause error) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if failed != l.device.Load() { // Another batch failed first.
+		return nil
+	}
 	if l.spare == nil {
 		return cause
 	}
-	cpu, err := device.Processor(l.device.Exact)
+	cpu, err := device.Processor(failed.Exact)
 	if err != nil {
 		return err
 	}
 	reason, _, _ := strings.Cut(cause.Error(), "\n")
 	cpu.Notice = fmt.Sprintf("Using the processor: the GPU failed (%s).", reason)
+	predictor, err := model.NewPredictor(cpu, l.spare)
+	if err != nil {
+		cpu.Close()
+		return err
+	}
 	l.Close()
-	l.mu.Lock()
-	l.device = cpu
-	l.mu.Unlock()
-	l.predictor, err = model.NewPredictor(cpu, l.spare)
-	l.spare = nil
-	return err
+	l.device.Store(cpu)
+	l.predictor, l.spare = predictor, nil
+	return nil
 }
 
 // Model describes the model.
 func (l *Labeller) Model() ModelInfo { return l.info }
 
 // Device names the processor or the GPU that is doing the work.
-func (l *Labeller) Device() string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.device.Name
-}
+func (l *Labeller) Device() string { return l.device.Load().Name }
 
 // Notices are sentences that the user should see, such as why the GPU is not in use.
-func (l *Labeller) Notices() []string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return deviceNotices(l.device)
-}
+func (l *Labeller) Notices() []string { return deviceNotices(l.device.Load()) }
 
 // Label returns for each report a prediction for each category, or nil if the
 // report has no text. It works fastest on some hundreds of reports at a time.
 func (l *Labeller) Label(ctx context.Context, reports []report.Report) ([][]report.Prediction, error) {
 	empty := func(r report.Report) bool { return r.Text == "" }
 	written := slices.DeleteFunc(slices.Clone(reports), empty)
-	made, err := l.predictor.Predict(ctx, written)
+	made, d, err := l.predict(ctx, written)
 	if err != nil && ctx.Err() == nil {
-		if err = l.leaveGPU(err); err == nil {
-			made, err = l.predictor.Predict(ctx, written)
+		if err = l.leaveGPU(d, err); err == nil {
+			made, _, err = l.predict(ctx, written)
 		}
 	}
 	if err != nil {
@@ -134,10 +138,17 @@ func (l *Labeller) Label(ctx context.Context, reports []report.Report) ([][]repo
 	return predictions, nil
 }
 
+func (l *Labeller) predict(ctx context.Context, reports []report.Report) ([][]report.Prediction, *device.Device, error) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	made, err := l.predictor.Predict(ctx, reports)
+	return made, l.device.Load(), err
+}
+
 // Close frees the model and the device.
 func (l *Labeller) Close() {
 	if l.predictor != nil {
 		l.predictor.Close()
 	}
-	l.device.Close()
+	l.device.Load().Close()
 }

@@ -44,13 +44,13 @@ func (with Pipeline) analyser() (*analyser, error) {
 	if err := s.inner.Write(hash); err != nil {
 		return nil, err
 	}
-	a := &analyser{split: s.Split, batch: firstBatch}
+	a := &analyser{split: s.Split}
 	a.run = project.Run{Settings: fmt.Sprintf("sections by %s, sectioner %x", s.method, hash.Sum(nil)[:8])}
 	a.run.Sections = s.inner.Names()
 	if l := with.Labeller; l != nil {
 		model := l.Model()
 		a.label, a.run.ModelName, a.run.ModelHash, a.run.Categories = l.Label, model.Name, model.Hash, model.Categories
-		if l.device.Exact {
+		if l.device.Load().Exact {
 			a.run.Settings += ", exact precision"
 		}
 	}

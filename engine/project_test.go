@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"radlabel/engine/report"
@@ -63,10 +64,11 @@ func TestAPausedRunResumesAndLabelsNothingTwice(t *testing.T) {
 	p := importedProject(t, openedInput(t, InputOptions{Path: "in.csv", Data: []byte(file.String())}))
 	ctx, pause := context.WithCancel(t.Context())
 	defer pause()
-	a, labelled := wordSpotter("mass"), 0
+	a := wordSpotter("mass")
+	var labelled atomic.Int64
 	spotter := a.label
 	a.label = func(ctx context.Context, reports []report.Report) ([][]report.Prediction, error) {
-		labelled += len(reports)
+		labelled.Add(int64(len(reports)))
 		pause()
 		return spotter(ctx, reports)
 	}
@@ -80,7 +82,7 @@ func TestAPausedRunResumesAndLabelsNothingTwice(t *testing.T) {
 	same(t, info.Labelled, 2*firstBatch)
 	var last Progress
 	noError(t, p.label(t.Context(), a, func(now Progress) { last = now }))
-	same(t, []int{labelled, last.Done, last.Total}, []int{100, 200, 200})
+	same(t, []int{int(labelled.Load()), last.Done, last.Total}, []int{100, 200, 200})
 }
 
 func TestAnotherModelsLabelsAreKept(t *testing.T) {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -21,24 +22,27 @@ func (p *Project) label(ctx context.Context, a *analyser, progress ProgressFunc)
 		return err
 	}
 	m := startMeter(progress, "Labelling", info.Labelled, info.Receipt.Reports)
+	q := a.queue(ctx)
+	defer q.close()
 	for after := int64(0); ; {
-		texts, err := p.db.Pending(a.run.ID, after, a.batch)
+		texts, err := p.db.Pending(a.run.ID, after, q.size)
 		if err != nil || len(texts) == 0 {
-			return fileError("read", p.path, err)
+			return cmp.Or(q.finish(), fileError("read", p.path, err))
 		}
 		bodies := make([]string, len(texts))
 		for i, t := range texts {
 			bodies[i], after = t.Body, t.ID
 		}
-		results, err := a.analyse(ctx, bodies)
+		err = q.add(bodies, func(results []project.Result) error {
+			done, err := p.save(a.run.ID, texts, results)
+			if err == nil {
+				m.set(done)
+			}
+			return fileError("save", p.path, err)
+		})
 		if err != nil {
 			return err
 		}
-		done, err := p.save(a.run.ID, texts, results)
-		if err != nil {
-			return fileError("save", p.path, err)
-		}
-		m.set(done)
 	}
 }
 

@@ -57,27 +57,43 @@ type stream struct {
 
 const (
 	maxWaitingRecords = 8 * lastBatch
-	maxWaitingBytes   = 32 << 20
+	maxWaitingBytes   = 16 << 20
 )
+
+// errEnough ends a stream whose reader wants no more.
+var errEnough = errors.New("no more entries are wanted")
 
 func (s *stream) entries(ctx context.Context, records iter.Seq2[intake.Record, error]) iter.Seq2[project.Entry, error] {
 	return func(yield func(project.Entry, error) bool) {
-		var b batch
-		for r, err := range records {
-			if err != nil {
-				yield(project.Entry{}, err)
-				return
-			}
-			s.add(&b, r)
-			if len(b.texts) >= s.batch || len(b.records) >= maxWaitingRecords || b.bytes >= maxWaitingBytes {
-				if !s.finish(ctx, b, yield) {
-					return
-				}
-				b = batch{}
-			}
+		if err := s.pass(ctx, records, yield); err != nil && !errors.Is(err, errEnough) {
+			yield(project.Entry{}, err)
 		}
-		s.finish(ctx, b, yield)
 	}
+}
+
+func (s *stream) pass(ctx context.Context, records iter.Seq2[intake.Record, error], yield func(project.Entry, error) bool) error {
+	q := s.queue(ctx)
+	defer q.close()
+	send := func(b batch) error {
+		return q.add(b.texts, func(results []project.Result) error { return s.finish(b, results, yield) })
+	}
+	var b batch
+	for r, err := range records {
+		if err != nil {
+			return err
+		}
+		s.add(&b, r)
+		if len(b.texts) >= q.size || len(b.records) >= maxWaitingRecords || b.bytes >= maxWaitingBytes {
+			if err = send(b); err != nil {
+				return err
+			}
+			b = batch{}
+		}
+	}
+	if err := send(b); err != nil {
+		return err
+	}
+	return q.finish()
 }
 
 // batch holds records that wait for their results.
@@ -98,12 +114,7 @@ func (s *stream) add(b *batch, r intake.Record) {
 	}
 }
 
-func (s *stream) finish(ctx context.Context, b batch, yield func(project.Entry, error) bool) bool {
-	results, err := s.analyse(ctx, b.texts)
-	if err != nil {
-		yield(project.Entry{}, err)
-		return false
-	}
+func (s *stream) finish(b batch, results []project.Result, yield func(project.Entry, error) bool) error {
 	for i, r := range results {
 		if !s.spans {
 			r = withoutSpans(r)
@@ -112,12 +123,12 @@ func (s *stream) finish(ctx context.Context, b batch, yield func(project.Entry, 
 	}
 	for i, key := range b.keys {
 		if !yield(project.Entry{Record: b.records[i], Result: s.known[key]}, nil) {
-			return false
+			return errEnough
 		}
 		if s.left[key]--; s.left[key] <= 0 {
 			delete(s.left, key)
 			delete(s.known, key)
 		}
 	}
-	return true
+	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 
 	"github.com/gomlx/compute"
-	cuda "github.com/gomlx/compute-cuda"
 	"github.com/gomlx/compute/gobackend"
 )
 
@@ -62,12 +61,9 @@ func Processor(exact bool) (*Device, error) {
 	return &Device{Name: "this computer's processor", Exact: exact, backend: backend}, nil
 }
 
-func openGPU(exact bool) (*Device, error) {
-	backend, err := cuda.New(fmt.Sprintf("tf32=%t", !exact))
-	if err != nil {
-		return nil, err
-	}
-	return &Device{Name: backend.DeviceDescription(0), GPU: true, Exact: exact, backend: backend}, nil
+// NewGPU takes a back end for a GPU.
+func NewGPU(backend compute.Backend, exact bool) *Device {
+	return &Device{Name: backend.DeviceDescription(0), GPU: true, Exact: exact, backend: backend}
 }
 
 // Close frees everything on the device.

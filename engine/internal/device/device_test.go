@@ -49,7 +49,11 @@ func TestTheKnownAnswerRuns(t *testing.T) {
 	if answer, err := knownAnswer(d); err != nil || len(answer) != 32*32 {
 		t.Errorf("%d numbers, %v", len(answer), err)
 	}
-	if got := explain(errors.New("cuBLAS library unavailable:\n/a\n/b")); !strings.Contains(got, "GOMLX_CUDA_LIB_DIR") {
-		t.Errorf("got %q", got)
+}
+
+func TestAMissingLibraryIsNamedWithItsRemedy(t *testing.T) {
+	cause := explain(errors.New("cuBLAS library unavailable:\n/a\n/b"))
+	if remedy := Remedy("Using the processor: " + cause); strings.Contains(cause, "\n") || !strings.Contains(remedy, "GOMLX_CUDA_LIB_DIR") {
+		t.Errorf("got %q and %q", cause, remedy)
 	}
 }

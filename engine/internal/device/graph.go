@@ -25,8 +25,11 @@ func newGraph(d *Device) *Graph {
 
 // Constant makes a tensor part of the graph. All graphs get the same constant,
 // because the back end keeps a repacked copy of the weights for each constant.
+// An int8 matrix is given away, so that the repacked copy is the only one.
 func (g *Graph) Constant(t *Tensor) *graph.Node {
-	t.once.Do(func() { t.constant = must(g.adapter.main.to.ConstantFromBuffer(t.buffer, false)) })
+	t.once.Do(func() {
+		t.constant = must(g.adapter.main.to.ConstantFromBuffer(t.buffer, t.shape.DType == dtypes.Int8))
+	})
 	return nodeOf(g.graph, t.constant)
 }
 
@@ -40,19 +43,6 @@ func (g *Graph) Dense(x, weight, bias *graph.Node, gelu bool) *graph.Node {
 		return graph.BackendFusedDense(x, weight, bias, backends.ActivationGelu)
 	}
 	return graph.BackendFusedDense(x, weight, bias, backends.ActivationNone)
-}
-
-// Int8Dense is Dense in integers, with no gradient. Each row of weight is int8 times its scale.
-func (g *Graph) Int8Dense(x, weight, scale, bias *graph.Node, gelu bool) *graph.Node {
-	config := compute.FusedQuantizedDenseConfig{
-		WeightQuantization: &compute.Quantization{Scheme: compute.QuantLinear, Scale: valueOf(scale)},
-		QuantizedMatmul:    true,
-		WeightLayout:       compute.DenseLayoutOutputsInput,
-	}
-	if gelu {
-		config.Activation = exactGelu()
-	}
-	return nodeOf(g.graph, must(g.adapter.main.to.FusedQuantizedDense(valueOf(x), valueOf(weight), valueOf(bias), config)))
 }
 
 // Gelu is the GELU of erf, not of tanh. The fused AVX2 kernel is off by up to 4e-6,

@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"os/exec"
-	"strings"
 	"time"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -54,23 +53,6 @@ func probe(ctx context.Context) error {
 		return errors.New(string(cause))
 	default:
 		return fmt.Errorf("the GPU's test failed (%w)", err)
-	}
-}
-
-// explain shortens the back end's error, which lists every path that it searched.
-func explain(err error) string {
-	switch message := err.Error(); {
-	case strings.Contains(message, "cuBLAS library unavailable"):
-		return "NVIDIA's cuBLAS library was not found (set GOMLX_CUDA_LIB_DIR to a folder that holds cuBLAS and cuBLASLt)"
-	case strings.Contains(message, "no CUDA-capable GPU"):
-		return "the NVIDIA driver found no GPU"
-	case strings.Contains(message, "driver is insufficient"):
-		return "the NVIDIA driver is too old"
-	case strings.Contains(message, "CUDA driver unavailable"):
-		return "no working NVIDIA driver was found"
-	default:
-		first, _, _ := strings.Cut(message, "\n")
-		return first
 	}
 }
 

@@ -20,7 +20,7 @@ func upload(d *device.Device, w Weights, fast func(name string) bool) (resident,
 			arrays[name] = device.NewBFloat16Array(t.Floats(), t.Dims...)
 		case lowered && t.Int8 != nil && strings.HasSuffix(name, ".weight"):
 			arrays[name] = device.NewArray(t.Int8, t.Dims...)
-			arrays[name+scaleSuffix] = device.NewArray(t.Scale, len(t.Scale))
+			arrays[name+scaleSuffix] = device.NewScales(t.Scale, t.Dims[1])
 		default:
 			arrays[name] = device.NewArray(t.Floats(), t.Dims...)
 		}

@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/bits"
-	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
-	"golang.org/x/sync/errgroup"
 
 	"radlabel/engine/internal/device"
 )
@@ -21,25 +19,10 @@ type Runner struct {
 	encoder Encoder
 	heads   []Head
 	pace    pace
+	turn    sync.Mutex // one call's windows are in the encoder at a time; it guards pace.tokens
 
 	weights                []resident // the heads', then the encoder's
 	pool, classify, encode *device.Func
-}
-
-// pace is how work is cut up for a device.
-type pace struct {
-	tokens  int // in a batch, padding included
-	step    int // rows are padded to a multiple of this
-	vectors int // in a batch for the classifiers
-	workers int // batches under way at once
-}
-
-func paceOf(d *device.Device) pace {
-	if d.GPU {
-		return pace{tokens: 16384, step: 32, vectors: 256, workers: 3}
-	}
-	// A small batch on each core keeps its work in that core's cache.
-	return pace{tokens: 512, step: 16, vectors: 16, workers: runtime.GOMAXPROCS(0)}
 }
 
 // Result is one head's answer for one report.
@@ -114,75 +97,19 @@ func Depth(heads []Head) int {
 	return slices.MaxFunc(heads, func(a, b Head) int { return cmp.Compare(a.Layer, b.Layer) }).Layer
 }
 
-// pooled is a window and, once it has been run, each head's logits and vector for it, or its states.
-type pooled struct {
-	Window
-	logits, vectors [][]float32
-	states          States
-}
-
-func pending(reports [][]Window) [][]*pooled {
-	byReport := make([][]*pooled, len(reports))
-	for i, windows := range reports {
-		for _, w := range windows {
-			byReport[i] = append(byReport[i], &pooled{Window: w})
-		}
-	}
-	return byReport
-}
-
 // Run returns, for each report's windows, a result for each head.
 func (r *Runner) Run(ctx context.Context, reports [][]Window) ([][]Result, error) {
-	byReport := pending(reports)
-	batches := r.batches(slices.Concat(byReport...))
-	if err := r.each(ctx, len(batches), func(i int) error { return r.runPool(batches[i]) }); err != nil {
+	byReport, err := r.inBatches(ctx, reports, r.runPool)
+	if err != nil {
 		return nil, err
 	}
 	results := make([][]Result, len(reports))
 	size := r.pace.vectors
-	err := r.each(ctx, (len(reports)+size-1)/size, func(i int) error {
+	err = r.each(ctx, (len(reports)+size-1)/size, func(i int) error {
 		from, to := i*size, min((i+1)*size, len(reports))
 		return r.runClassify(byReport[from:to], results[from:to])
 	})
 	return results, err
-}
-
-func (r *Runner) each(ctx context.Context, n int, do func(i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(r.pace.workers)
-	for i := range n {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return do(i)
-		})
-	}
-	return group.Wait()
-}
-
-// padded depends on the window alone, so that its neighbours cannot change its result.
-func (r *Runner) padded(w *pooled) int {
-	return min((len(w.IDs)+r.pace.step-1)/r.pace.step*r.pace.step, r.encoder.Window)
-}
-
-// batches groups windows of one padded length, longest first. A batch's size
-// is a power of two, which keeps the shapes few and leaves no row empty.
-func (r *Runner) batches(windows []*pooled) (batches [][]*pooled) {
-	// The GPU back end leaves its fast attention beyond this many logits.
-	const maxLogits = 16 << 20
-	slices.SortFunc(windows, func(a, b *pooled) int { return len(b.IDs) - len(a.IDs) })
-	for len(windows) > 0 {
-		length := r.padded(windows[0])
-		most := min(len(windows), r.pace.tokens/length, maxLogits/(length*length*max(r.encoder.Size.Heads, 1)))
-		n := 1
-		for n < most && r.padded(windows[n]) == length {
-			n++
-		}
-		n = 1 << (bits.Len(uint(n)) - 1)
-		batches, windows = append(batches, windows[:n]), windows[n:]
-	}
-	return batches
 }
 
 func (r *Runner) runPool(batch []*pooled) error {

@@ -3,7 +3,6 @@ package model
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -58,9 +57,8 @@ func (s *States) keep(position int, vector []float32) {
 
 // States returns, for each report's windows, the output of the deepest layer that the heads read.
 func (r *Runner) States(ctx context.Context, reports [][]Window) ([]*States, error) {
-	byReport := pending(reports)
-	batches := r.batches(slices.Concat(byReport...))
-	if err := r.each(ctx, len(batches), func(i int) error { return r.runEncode(batches[i]) }); err != nil {
+	byReport, err := r.inBatches(ctx, reports, r.runEncode)
+	if err != nil {
 		return nil, err
 	}
 	all := make([]*States, len(reports))

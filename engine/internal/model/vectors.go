@@ -1,9 +1,6 @@
 package model
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
 // Reading is what one head makes of one report, short of scoring it.
 type Reading struct {
@@ -13,9 +10,8 @@ type Reading struct {
 
 // Read returns, for each report's windows, a reading for each head.
 func (r *Runner) Read(ctx context.Context, reports [][]Window) ([][]Reading, error) {
-	byReport := pending(reports)
-	batches := r.batches(slices.Concat(byReport...))
-	if err := r.each(ctx, len(batches), func(i int) error { return r.runPool(batches[i]) }); err != nil {
+	byReport, err := r.inBatches(ctx, reports, r.runPool)
+	if err != nil {
 		return nil, err
 	}
 	readings := make([][]Reading, len(reports))

@@ -1,0 +1,16 @@
+// Package avx2 is an int8 matrix product for x86 processors that have AVX2 but no AVX-512 VNNI, as most office PCs do.
+//
+// Their one byte multiplication, VPMADDUBSW, sums in 16 bits, which two full products already overflow. gomlx/compute
+// therefore multiplies each weight in two halves, and is no faster than in float32. Here the activations are rounded so
+// that no eight products can overflow, which takes five multiplications where compute takes sixteen. A transformer's
+// activations are mostly far below their largest, so that costs little precision.
+package avx2
+
+const (
+	// Block is how many activations of a row share a scale. A product comes here if its weights' scales are given
+	// for blocks of this size, and are the same along each row. Any other is left to compute.
+	Block = 64
+
+	pair  = 2 * Block // compute packs weights two blocks at a time
+	strip = 16        // and this many outputs side by side
+)
