@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ func Doctor(ctx context.Context) []Finding {
 	if err != nil {
 		return append(findings, Finding{Subject: "Self-test", Text: "FAILED: " + err.Error(), Failed: true})
 	}
-	return append(findings, Finding{Subject: "Self-test", Text: "passed: known reports get their known labels"})
+	return append(findings, Finding{Subject: "Self-test", Text: "passed: known reports get their known labels and scores"})
 }
 
 func describeProcessor() string {
@@ -77,19 +78,27 @@ func describeModels() string {
 	return fmt.Sprintf("%s; more go in %s", strings.Join(names, ", "), dir)
 }
 
+// selfTest holds the built-in model's labels, and its score for abnormal, to what they are in float32.
 func selfTest(ctx context.Context, l *Labeller) error {
-	for text, want := range map[string][]string{
-		"No infarct, haemorrhage or mass. Normal study.":                      {},
-		"There is an enhancing meningioma over the left frontal lobe.":        {"abnormal", "mass"},
-		"Restricted diffusion in the pons, in keeping with an acute infarct.": {"abnormal", "acute_stroke"},
+	const tolerance = 0.25 // in log odds; int8 stays within 0.05
+	logOdds := func(p float64) float64 { return math.Log(p / (1 - p)) }
+	for _, known := range []struct {
+		text     string
+		abnormal float64
+		labels   []string
+	}{
+		{"No infarct, haemorrhage or mass. Normal study.", 0.000631, nil},
+		{"There is an enhancing meningioma over the left frontal lobe.", 0.995602, []string{"abnormal", "mass"}},
+		{"Restricted diffusion in the pons, in keeping with an acute infarct.", 0.997185, []string{"abnormal", "acute_stroke"}},
 	} {
-		predictions, err := l.Label(ctx, []report.Report{{Text: text}})
+		predictions, err := l.Label(ctx, []report.Report{{Text: known.text}})
 		if err != nil {
 			return err
 		}
 		for _, p := range predictions[0] {
-			if p.Label != slices.Contains(want, p.Category) {
-				return fmt.Errorf("%q scores %.2f for %s", text, p.Score, p.Category)
+			astray := p.Category == "abnormal" && !(math.Abs(logOdds(p.Score)-logOdds(known.abnormal)) < tolerance)
+			if astray || p.Label != slices.Contains(known.labels, p.Category) {
+				return fmt.Errorf("%q scores %.6f for %s", known.text, p.Score, p.Category)
 			}
 		}
 	}

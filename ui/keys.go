@@ -30,7 +30,7 @@ var keyGuide = [][2]string{
 	{"Ctrl+O", "Open a file"},
 	{"Ctrl+E", "Export"},
 	{"Tab, Space", "Move to a control, and press it"},
-	{"?", "Show these keys"},
+	{"?, F1", "Show these keys; open Help"},
 }
 
 // bindKeys handles the keys that no control has taken.
@@ -86,6 +86,9 @@ func (w *window) onKey(event *fyne.KeyEvent) {
 		}
 		return
 	}
+	if event.Name == fyne.KeyF1 {
+		w.show(helpTab)
+	}
 	if s, ok := w.current.screen.(*checkScreen); ok {
 		s.onKey(event.Name)
 	}
@@ -105,10 +108,12 @@ func (w *window) onRune(r rune) {
 	}
 }
 
-func (w *window) showKeys() {
+func (w *window) showKeys() { w.showDialog("Keys", keyTable(), primaryButton("OK", nil)) }
+
+func keyTable() fyne.CanvasObject {
 	rows := widgets.Column(theme.Gap / 4)
 	for _, key := range keyGuide {
 		rows.Add(termRow(key[0], paragraph(key[1])))
 	}
-	w.showDialog("Keys", rows, primaryButton("OK", nil))
+	return rows
 }

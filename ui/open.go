@@ -17,6 +17,8 @@ import (
 	"radlabel/ui/internal/widgets"
 )
 
+const sampleTitle = "Try the sample"
+
 // openScreen invites the user to choose a file, and then shows how it would be read.
 type openScreen struct {
 	w       *window
@@ -54,7 +56,7 @@ func (s *openScreen) invitation() fyne.CanvasObject {
 	logo.FillMode = canvas.ImageFillContain
 	logo.SetMinSize(fyne.NewSquareSize(72))
 	choose := primaryButton("Choose a file…", s.w.chooseInput)
-	sample := widget.NewButton("Try the sample", func() { s.preview(engine.InputOptions{Path: "Sample reports.xlsx", Data: resources.Sample}) })
+	sample := widget.NewButton(sampleTitle, s.trySample)
 	centred := func(text string, style widgets.Style) fyne.CanvasObject {
 		return widgets.NewParagraph(text, style.Aligned(fyne.TextAlignCenter))
 	}
@@ -65,6 +67,10 @@ func (s *openScreen) invitation() fyne.CanvasObject {
 			centred("Drop an Excel or CSV file on this window, or a RadLabel project to carry on with.", widgets.Quiet)),
 		container.NewCenter(widgets.Row(theme.Gap, widgets.AtLeast(160, 42, choose), widgets.AtLeast(160, 42, sample))),
 		centred("The sample holds 60 fictional head reports.\nYour own reports stay on this computer: nothing is sent anywhere.", widgets.Caption)))
+}
+
+func (s *openScreen) trySample() {
+	s.addTo(nil, engine.InputOptions{Path: "Sample reports.xlsx", Data: resources.Sample})
 }
 
 func (s *openScreen) content() fyne.CanvasObject { return s.box }

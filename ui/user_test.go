@@ -29,13 +29,14 @@ type user struct {
 	closed bool
 }
 
-// newUser opens the window, with the tiny model, on a computer where it has never run.
+// newUser opens the window, with the tiny model, on a computer where only its tour has been seen.
 func newUser(t *testing.T) *user {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
 	t.Setenv("RADLABEL_MODELS", filepath.Join(home, "models"))
 	test.NewTempApp(t)
+	preferences().SetBool(touredKey, true)
 	return (&user{T: t, home: home}).start(Options{Model: engine.ModelOptions{Model: tinyModel}})
 }
 

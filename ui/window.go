@@ -28,6 +28,9 @@ var icon = fyne.NewStaticResource("radlabel.png", resources.Icon)
 type Options struct {
 	Model engine.ModelOptions
 	File  string // a spreadsheet or project to open; may be empty
+	// CrashLog is the log of the last run, if that crashed. The window then offers to reopen the latest project.
+	CrashLog string
+	Manual   string // the first page of the manual, if that is on this computer
 	// WorkArea gives the pixels of the screen that a window can use, or zeros. It is called once the app has started, and may be nil.
 	WorkArea func() (width, height int)
 }
@@ -85,6 +88,7 @@ const (
 	sectionsTab = "Sections"
 	exportTab   = "Export"
 	modelsTab   = "Models"
+	helpTab     = "Help"
 )
 
 // newTabs lists the screens in the order of the work.
@@ -98,6 +102,7 @@ func newTabs() []*tab {
 		{title: sectionsTab, icon: fynetheme.DocumentIcon(), build: newSectionsScreen},
 		{title: exportTab, icon: fynetheme.DownloadIcon(), build: newExportScreen},
 		{title: modelsTab, icon: fynetheme.SettingsIcon(), build: newModelsScreen, lasting: true},
+		{title: helpTab, icon: fynetheme.HelpIcon(), build: newHelpScreen, lasting: true},
 	}
 }
 
@@ -107,6 +112,7 @@ type window struct {
 	task    *task        // nil when there is none
 	setup   *setupRun    // nil when there is none
 	device  string       // as in engine.ModelOptions
+	manual  string       // as in Options
 	model   *model       // nil until it is loaded
 	project *openProject // nil until there is one
 
@@ -123,7 +129,7 @@ func newWindow(app fyne.App, o Options, post func(func())) *window {
 	app.Settings().SetTheme(theme.New())
 	app.SetIcon(icon)
 	w := &window{
-		Window: app.NewWindow(programName), jobs: newJobs(post), tabs: newTabs(), device: o.Model.Device,
+		Window: app.NewWindow(programName), jobs: newJobs(post), tabs: newTabs(), device: o.Model.Device, manual: o.Manual,
 		stage: container.NewStack(), warning: newNotice(theme.Notice), status: widgets.NewStatusBar(),
 		dialogKeys: map[fyne.CanvasObject]func(fyne.KeyName){},
 	}
@@ -145,9 +151,7 @@ func newWindow(app fyne.App, o Options, post func(func())) *window {
 
 	w.loadModel(o.Model)
 	w.show(openTab)
-	if o.File != "" {
-		w.openFile(o.File)
-	}
+	w.greet(o)
 	return w
 }
 
