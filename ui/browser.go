@@ -181,11 +181,14 @@ func (b *browser) following() engine.Key {
 }
 
 func (b *browser) onKey(key fyne.KeyName) {
-	if key == fyne.KeyReturn || key == fyne.KeyEnter {
+	switch key {
+	case fyne.KeyReturn, fyne.KeyEnter:
 		b.onEnter()
-		return
+	case fyne.KeyF1:
+		b.w.show(helpTab)
+	default:
+		b.detail.onKey(key)
 	}
-	b.detail.onKey(key)
 }
 
 // similar asks for reports like the one in view: above all in the selected words, or else in those behind a yes.
