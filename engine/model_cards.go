@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"radlabel/engine/internal/metrics"
@@ -71,7 +72,8 @@ func DescribeModel(name string) (ModelCard, error) {
 	return card, nil
 }
 
-// ListModels returns the built-in model, and then those that have been set up or imported.
+// ListModels returns the built-in model, then those that have been set up or imported, and then
+// those in the folder "models" beside the program. Of two with one name, only the first is listed and used.
 func ListModels() ([]ModelCard, error) {
 	dir, err := ModelFolder()
 	if err != nil {
@@ -81,9 +83,13 @@ func ListModels() ([]ModelCard, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fileError("read", dir, err)
 	}
+	if dir, err = packagedModelFolder(); err == nil {
+		packaged, _ := os.ReadDir(dir) // most packages have none
+		entries = append(entries, packaged...)
+	}
 	names := []string{compactName}
 	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), modelExtension); ok && name != compactName && name != "" {
+		if name, ok := strings.CutSuffix(entry.Name(), modelExtension); ok && name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

@@ -49,15 +49,32 @@ func ModelFolder() (string, error) {
 	return filepath.Join(dir, "RadLabel", "models"), nil
 }
 
+// packagedModelFolder returns where a package keeps its models, beside the program. It is only ever read.
+func packagedModelFolder() (string, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if resolved, err := filepath.EvalSymlinks(program); err == nil {
+		program = resolved
+	}
+	return filepath.Join(filepath.Dir(program), "models"), nil
+}
+
 // modelPath returns the file of a model that is given by name or by path, or "" for the built-in one.
 func modelPath(name string) string {
 	if name == "" || name == compactName {
 		return ""
 	}
-	if dir, err := ModelFolder(); err == nil && name == filepath.Base(name) {
-		kept := filepath.Join(dir, name+modelExtension)
-		if _, err = os.Stat(kept); err == nil {
-			return kept
+	if name != filepath.Base(name) {
+		return name
+	}
+	for _, folder := range []func() (string, error){ModelFolder, packagedModelFolder} {
+		if dir, err := folder(); err == nil {
+			kept := filepath.Join(dir, name+modelExtension)
+			if _, err = os.Stat(kept); err == nil {
+				return kept
+			}
 		}
 	}
 	return name

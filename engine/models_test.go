@@ -47,6 +47,27 @@ func TestModelsAreImportedListedAndExported(t *testing.T) {
 	same(t, labelsOf(t, "tiny", "A glioma."), labelsOf(t, tinyFile, "A glioma."))
 }
 
+func TestAModelBesideTheProgramServesUntilTheUserHasOneOfItsName(t *testing.T) {
+	own := t.TempDir()
+	t.Setenv("RADLABEL_MODELS", own)
+	dir, err := packagedModelFolder()
+	noError(t, err)
+	noError(t, os.Mkdir(dir, 0o777))
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	packaged := filepath.Join(dir, "ward.radmodel")
+	noError(t, ExportModel(tinyFile, packaged))
+	same(t, listed(t), []string{"compact", "ward"})
+	same(t, labelsOf(t, "ward", "A glioma."), labelsOf(t, tinyFile, "A glioma."))
+
+	other := filepath.Join(t.TempDir(), "ward.radmodel")
+	noError(t, ExportModel("compact", other))
+	card, err := ImportModel(other)
+	noError(t, err)
+	same(t, card.Path, filepath.Join(own, "ward.radmodel"))
+	same(t, listed(t), []string{"compact", "ward"})
+	same(t, labelsOf(t, packaged, "A glioma."), labelsOf(t, tinyFile, "A glioma."))
+}
+
 // tiny.radmodel is of format version 1, and is never made again.
 func TestAModelOfVersion1GivesItsOldScores(t *testing.T) {
 	l, err := OpenLabeller(t.Context(), ModelOptions{Model: tinyFile, Device: "cpu", Precision: "exact"})

@@ -35,15 +35,19 @@ type DB struct {
 
 // Open opens a project file, and makes an empty file into a project. While it is open, it is read-only to others.
 func Open(path string) (*DB, error) {
-	path, err := filepath.EvalSymlinks(path)
+	// On Windows this lists every folder on the way, which a share often forbids even where the file may be used.
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
 	}
+	if info.Size() == 1 { // SQLite would take it for an empty database
+		return nil, errNotProject
+	}
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
-	}
-	if info, err := os.Stat(path); err == nil && info.Size() == 1 { // SQLite would take it for an empty database
-		return nil, errNotProject
 	}
 	db := &DB{lock: tryLock(path)}
 	if db.sql, err = sql.Open("sqlite", address(path, db.ReadOnly())); err == nil {

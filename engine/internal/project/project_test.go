@@ -152,3 +152,13 @@ func TestSQLiteKeepsToTheProjectsFolder(t *testing.T) {
 		t.Errorf("temp_store %s, journal_mode %s, synchronous %s", store, journal, synchronous)
 	}
 }
+
+func TestAProjectOpensBelowAFolderThatCannotBeListed(t *testing.T) {
+	department := filepath.Join(t.TempDir(), "département")
+	path := filepath.Join(department, "my studies", "heads.radlabel")
+	must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	must(t, os.WriteFile(path, nil, 0o666))
+	must(t, os.Chmod(department, 0o311))
+	t.Cleanup(func() { _ = os.Chmod(department, 0o777) })
+	must(t, add(t, open(t, path), "first", sampleRecord, nil))
+}
