@@ -15,10 +15,10 @@ TOKENIZER := .build/libtokenizers.a
 BUILD_FLAGS := -tags tokenizers -ldflags "-extldflags '-L \"$(CURDIR)/.build\"'"
 endif
 
-.PHONY: help run build test lint install uninstall gpu-check models screenshots clean setup
+.PHONY: help run build test lint install uninstall package check-packages gpu-check models screenshots clean setup
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' Makefile
 
 run: build ## Open the window; ARGS="..." goes to the program
 	bin/radlabel $(ARGS)
@@ -31,18 +31,24 @@ test: setup ## Run every test
 
 lint: setup $(LINT) ## Run go vet and golangci-lint, with each of the two tokenizers
 	go vet ./...
+	GOOS=windows go vet ./app/radlabel/internal/native
 	$(LINT) run ./...
 	$(LINT) run --build-tags tokenizers ./engine/internal/tokenize/...
 
-install: build ## Install both programs and a menu entry under PREFIX (~/.local)
-	install -D -t "$(DESTDIR)$(PREFIX)/bin" bin/radlabel bin/radlabel-cli
-	install -D -m 644 resources/icon.svg "$(DESTDIR)$(PREFIX)/share/icons/hicolor/scalable/apps/radlabel.svg"
-	install -d "$(DESTDIR)$(PREFIX)/share/applications"
-	sed 's|@BIN@|$(PREFIX)/bin|' packaging/radlabel.desktop > "$(DESTDIR)$(PREFIX)/share/applications/radlabel.desktop"
+install: build ## Install both programs, a menu entry and the .radlabel file type under PREFIX (~/.local)
+	rm -rf .build/install
+	install -D -p -t .build/install bin/radlabel bin/radlabel-cli
+	packaging/linux/complete.sh .build/install
+	DESTDIR="$(DESTDIR)" .build/install/install.sh "$(PREFIX)"
 
 uninstall: ## Remove what install put under PREFIX
-	cd "$(DESTDIR)$(PREFIX)" && rm -f bin/radlabel bin/radlabel-cli \
-		share/icons/hicolor/scalable/apps/radlabel.svg share/applications/radlabel.desktop
+	DESTDIR="$(DESTDIR)" packaging/linux/install.sh --remove "$(PREFIX)"
+
+package: setup ## Build the Windows and Linux packages into dist/; MODEL=biobert adds a model
+	TOKENIZER="$(TOKENIZER)" MODEL="$(MODEL)" MODEL_LICENCE="$(MODEL_LICENCE)" packaging/package.sh
+
+check-packages: ## Try the packages in dist/ as a user would, offline and under Wine; needs root
+	packaging/check-packages.sh
 
 gpu-check: ## Build bin/gpu-check, which tests a GPU machine that has no Go and no network
 	CGO_ENABLED=0 go build -ldflags '-s -w' -o bin/gpu-check ./engine/internal/gpucheck

@@ -20,5 +20,7 @@ go mod download $module
 install -p -m 644 "$(go list -m -f '{{.Dir}}' $module)/src/lib.rs" "$crate/src/"
 install -p -m 644 Cargo.toml Cargo.lock "$crate/"
 
+# Panic messages name their source files, which would put the builder's home folder in the programs.
+export CARGO_ENCODED_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=crates"
 cargo build --release --locked --manifest-path "$crate/Cargo.toml" --target-dir "$crate/target"
 cp "$crate/target/release/libtokenizers.a" "$out/"
