@@ -11,11 +11,11 @@ install -D -m 644 "$folder/NOTICES.txt" "$root/usr/share/doc/radlabel/copyright"
 ln -s ../../../lib/radlabel/manual "$root/usr/share/doc/radlabel/manual"
 
 cd "$work"
-touch debian/control # dpkg-shlibdeps wants one
+mkdir debian/radlabel/DEBIAN
+touch debian/control # dpkg-shlibdeps wants both
 linked=$(dpkg-shlibdeps -O debian/radlabel/usr/lib/radlabel/radlabel{,-cli})
 cd debian/radlabel
 size=$(du -sk usr | cut -f 1)
-mkdir DEBIAN
 find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum >DEBIAN/md5sums
 # The libraries after the linked ones are loaded while the program runs, so dpkg-shlibdeps cannot see them.
 cat >DEBIAN/control <<END

@@ -3,6 +3,7 @@
 # Copies RadLabel from this folder to PREFIX/lib/radlabel, and adds its commands, its menu entry and the
 # .radlabel file type; or removes all that. PREFIX is ~/.local unless given.
 set -eu
+umask 022
 
 action=add
 case ${1:-} in
@@ -36,8 +37,8 @@ add() {
 	fi
 	remove
 	mkdir -p "$home" "$root/bin" "$(dirname "$entry")"
-	files "$here" | (cd "$here" && xargs -d '\n' cp --parents -t "$home" --)
-	chmod -R u+w,go+rX "$home"
+	files "$here" | (cd "$here" && xargs -d '\n' cp --parents --no-preserve=mode -t "$home" --)
+	chmod +x "$home/radlabel" "$home/radlabel-cli" "$home/install.sh"
 	ln -s ../lib/radlabel/radlabel ../lib/radlabel/radlabel-cli "$root/bin/"
 	install -D -m 644 "$here/desktop/radlabel.svg" "$icon"
 	install -D -m 644 "$here/desktop/radlabel.xml" "$type"
