@@ -89,7 +89,7 @@ func (d *Draft) claimFolder() error {
 		if free, err := d.lock.TryLock(); err == nil && !free {
 			return errors.New("another RadLabel is writing it; wait for that, or choose another name")
 		}
-		if err := errors.Join(d.lock.Unlock(), os.RemoveAll(d.folder)); err != nil {
+		if err := errors.Join(d.lock.Unlock(), removeAll(d.folder)); err != nil {
 			return err
 		}
 	}
@@ -118,5 +118,19 @@ func (d *Draft) Commit() error {
 func (d *Draft) Discard() {
 	_ = d.file.Close()
 	_ = d.lock.Unlock()
-	_ = os.RemoveAll(d.folder)
+	_ = removeAll(d.folder)
+}
+
+// removeAll stands in for os.RemoveAll, which on Windows deletes by a newer call that not every system has: Wine 8 refuses it.
+func removeAll(path string) error {
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		entries, _ := os.ReadDir(path) // if it cannot be emptied, removing it says so
+		for _, entry := range entries {
+			_ = removeAll(filepath.Join(path, entry.Name()))
+		}
+	}
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }

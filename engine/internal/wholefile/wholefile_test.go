@@ -77,3 +77,15 @@ func TestAFolderIsNotReplaced(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestScratchFilesGoWithTheDraftButNotWhatTheyLinkTo(t *testing.T) {
+	path, other := oldFile(t), oldFile(t)
+	d, err := Create(path)
+	must(t, err)
+	must(t, os.Mkdir(filepath.Join(d.Folder(), "parts"), 0o777))
+	must(t, os.WriteFile(filepath.Join(d.Folder(), "parts", "sheet"), nil, 0o666))
+	_ = os.Symlink(filepath.Dir(other), filepath.Join(d.Folder(), "link")) // on Windows it needs special rights
+	d.Discard()
+	holdsOnly(t, path, "old")
+	holdsOnly(t, other, "old")
+}
