@@ -7,10 +7,11 @@ fail() { echo "FAILED: $*" >&2 && exit 1; }
 passed() { echo "ok: $*"; }
 
 # offline [NAME=VALUE]... COMMAND runs it as nobody, in a network namespace of its own.
+# Unless told, Wine puts its own opengl32.dll in place of any other.
 offline() {
 	unshare --net setpriv --reuid nobody --regid nogroup --clear-groups \
 		env -i -C "$home" HOME="$home" PATH=/usr/bin:/bin LANG=C.UTF-8 DISPLAY="${DISPLAY:-}" \
-		FYNE_THEME=light FYNE_SCALE=1 WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' "$@"
+		FYNE_THEME=light FYNE_SCALE=1 WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=;opengl32=n,b' "$@"
 }
 
 # prepare unpacks the archives where the user cannot write, and labels the sample for the others to be compared with.

@@ -19,7 +19,7 @@ stop_screen() {
 
 # wait_for WHAT COMMAND...
 wait_for() {
-	local what=$1 limit=$((SECONDS + 180))
+	local what=$1 limit=$((SECONDS + 90))
 	shift
 	until "$@" >/dev/null 2>&1; do
 		[ $SECONDS -lt $limit ] || { [ -z "${DISPLAY:-}" ] || shoot failure; fail "$what did not appear: $(cat "$work/log")"; }
@@ -41,7 +41,7 @@ launch() {
 
 # settle waits until the window shows something, and has been still for three seconds.
 settle() {
-	local last= now still=0 limit=$((SECONDS + 180))
+	local last= now still=0 limit=$((SECONDS + 90))
 	while [ $still -lt 3 ]; do
 		[ $SECONDS -lt $limit ] || { shoot failure && fail 'the window stays blank, or does not come to rest'; }
 		sleep 1

@@ -45,6 +45,9 @@ check_wine() {
 	passed 'a bad flag is shown'
 
 	run_script register-projects.cmd
+	for key in .radlabel RadLabel.Project; do # Windows merges these two trees by itself; Wine does not
+		offline wine reg copy "HKCU\\Software\\Classes\\$key" "HKCR\\$key" /s /f >/dev/null
+	done
 	launch RadLabel wine start "$unc\\têtes 50% #1.radlabel"
 	has_open "$share/mes études/têtes 50% #1.radlabel"
 	shoot wine-project

@@ -7,7 +7,8 @@ set "classes=HKCU\Software\Classes"
 rem Expanded late, so that an ampersand or a bracket in the folder's name is only text.
 setlocal EnableDelayedExpansion
 if not exist "!program!" goto unpacked
-reg add "%classes%\RadLabel.Project" /ve /d "RadLabel project" /f >nul || goto refused
+reg add "%classes%\RadLabel.Project" /ve /d "RadLabel project" /f >nul
+if errorlevel 1 goto refused
 reg add "%classes%\RadLabel.Project\DefaultIcon" /ve /d "!program!,0" /f >nul
 reg add "%classes%\RadLabel.Project\shell\open\command" /ve /d "\"!program!\" \"%%1\"" /f >nul
 reg add "%classes%\.radlabel" /ve /d "RadLabel.Project" /f >nul

@@ -12,7 +12,7 @@ func Alert(message string) {
 	for _, command := range [][]string{
 		{"zenity", "--warning", "--no-markup", "--no-wrap", "--title", title, "--text", message},
 		{"kdialog", "--title", title, "--sorry", message},
-		{"xmessage", "-center", "-title", title, "-buttons", "OK:0", "-default", "OK", message},
+		{"xmessage", "-xrm", "*international: true", "-center", "-title", title, "-buttons", "OK:0", "-default", "OK", message},
 		{"notify-send", "--urgency", "critical", title, message},
 		{"osascript", "-e", "on run given", "-e", "display alert (item 1 of given)", "-e", "end run", message},
 	} {

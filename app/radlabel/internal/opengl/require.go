@@ -57,19 +57,20 @@ func choose(program, folder string) error {
 
 // advice has short lines, since not every dialog wraps them.
 func advice(cause error, folder string) string {
-	const commandLine = `The command line still works, and gives the same labels:
+	const commandLine = `The command line still works:
     radlabel-cli label reports.xlsx -o labelled.xlsx`
 	if errors.Is(cause, errNoScreen) {
 		return "RadLabel cannot open its window: " + cause.Error() + ".\n\n" + commandLine
 	}
-	return fmt.Sprintf(`RadLabel cannot open its window: this computer has no OpenGL 2.1.
-That is common on Remote Desktop and on virtual desktops.
+	return fmt.Sprintf(`RadLabel cannot open its window.
+This computer has no OpenGL 2.1, which is
+common on Remote Desktop and virtual desktops.
 
 Ask IT for one of these:
-  - a graphics driver with OpenGL 2.1 or later; or
-  - Mesa's software OpenGL (64-bit %s), put in
+  - a graphics driver with OpenGL 2.1; or
+  - Mesa's software %s, put in
     %s
-The manual's page for hospital IT has the details.
+The manual has a page for hospital IT.
 
 %s
 
