@@ -16,6 +16,7 @@ prepare_wine() {
 wine_screen() {
 	offline wineserver --kill || true
 	offline wineserver --wait
+	rm -rf "$home/.wine/drive_c/users/nobody/AppData/Roaming/fyne" # a list of recent projects would move the buttons
 	start_screen "$@"
 }
 
@@ -72,5 +73,7 @@ labels_in_window() {
 	click 1245 638 # Export
 	wait_for 'the export' compgen -G "$documents*.xlsx"
 	shoot "$1-export"
+	click 70 360 # Models
+	shoot "$1-models"
 	passed 'the window labels and exports the sample'
 }
