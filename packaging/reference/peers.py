@@ -109,9 +109,9 @@ def seconds(run: Callable[[], object]) -> float:
 
 
 def scores_in(path: Path) -> np.ndarray:
-    """Leave out abnormal, which RadLabel raises to the score of what implies it."""
+    """Leave out abnormal, which RadLabel raises to the score of what implies it. A withheld report has no scores."""
     with path.open(encoding="utf-8-sig", newline="") as file:
-        return np.array([[float(row[n]) for n in row if n.endswith("_score") and n != "abnormal_score"] for row in csv.DictReader(file)])
+        return np.array([[float(row[n] or "nan") for n in row if n.endswith("_score") and n != "abnormal_score"] for row in csv.DictReader(file)])
 
 
 def label(model: Path) -> None:
@@ -147,7 +147,7 @@ def label(model: Path) -> None:
                 scores[name] = scores_in(out)
     print(f"{MIXED_REPORTS} reports, {statistics.mean(lengths):.0f} tokens on average, {THREADS} threads")
     for name, taken in times.items():
-        apart = np.abs(scores[name] - scores["PyTorch float32"]).mean()
+        apart = np.nanmean(np.abs(scores[name] - scores["PyTorch float32"]))
         print(f"{name:22}{MIXED_REPORTS / statistics.median(taken):6.1f} reports/s; runs of {np.round(taken, 1)} s; scores {apart:.1e} from float32")
 
 

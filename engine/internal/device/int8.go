@@ -1,8 +1,6 @@
 package device
 
 import (
-	"slices"
-
 	"github.com/gomlx/compute"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
@@ -11,20 +9,16 @@ import (
 
 // NewScales gives the scales of an int8 matrix, one for each row, the form that Int8Dense takes.
 //
-// It repeats each along its row, because the back end rounds the activations in the blocks that the weights'
-// scales have. BERT has a few very large activations, and each then coarsens its own block alone.
+// The back end rounds the activations in the blocks that these scales have, so for our AVX2 kernel each is
+// repeated along its row.
 func NewScales(scales []float32, width int) Array {
-	block := 128
-	if avx2.Install() {
-		block = avx2.Block
+	if !avx2.Serves(width) {
+		return NewArray(scales, len(scales), 1)
 	}
-	blocks := 1
-	if width%block == 0 {
-		blocks = width / block
-	}
-	var repeated []float32
-	for i := range scales {
-		repeated = append(repeated, slices.Repeat(scales[i:i+1], blocks)...)
+	blocks := width / avx2.Block
+	repeated := make([]float32, len(scales)*blocks)
+	for i := range repeated {
+		repeated[i] = scales[i/blocks]
 	}
 	return NewArray(repeated, len(scales), blocks)
 }

@@ -24,7 +24,7 @@ func paceOf(d *device.Device) pace {
 		return pace{tokens: 16384, step: 32, vectors: 256, workers: 3}
 	}
 	// A small batch on each core keeps its work in that core's cache.
-	return pace{tokens: 512, step: 16, vectors: 16, workers: runtime.GOMAXPROCS(0)}
+	return pace{tokens: 512, step: 6, vectors: 16, workers: runtime.GOMAXPROCS(0)}
 }
 
 // pooled is a window and, once it has been run, each head's logits and vector for it, or its states.

@@ -1,6 +1,7 @@
-// Package avx2 is an int8 matrix product for x86 processors that have AVX2 but no AVX-512 VNNI, as most office PCs do.
+// Package avx2 gives gomlx/compute a faster int8 matrix product, and a faster attention, for x86 processors
+// that have AVX2 but no AVX-512, as most office PCs do.
 //
-// Their one byte multiplication, VPMADDUBSW, sums in 16 bits, which two full products already overflow. gomlx/compute
+// Their one byte multiplication, VPMADDUBSW, sums in 16 bits, which two full products already overflow. compute
 // therefore multiplies each weight in two halves, and is no faster than in float32. Here the activations are rounded so
 // that no eight products can overflow, which takes five multiplications where compute takes sixteen. A transformer's
 // activations are mostly far below their largest, so that costs little precision.

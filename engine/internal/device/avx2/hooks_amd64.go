@@ -3,14 +3,13 @@
 package avx2
 
 import (
-	"sync"
 	"unsafe"
 
 	_ "github.com/gomlx/compute/gobackend" // its kernels register first
 )
 
 // compute chooses its kernels from a registry that it does not export. This file links to it, and so mirrors
-// internal/gobackend/quantizeddense_arch.go of that module at this version. A test fails when go.mod moves on.
+// quantizeddense_arch.go and sdpa_arch.go of its internal/gobackend at this version. A test fails when go.mod moves on.
 const mirrored = "v0.1.44"
 
 // product is compute's QuantizedPanelGEMMConfig.
@@ -37,6 +36,9 @@ type product struct {
 type (
 	multiplier func(p *product)
 	rounder    func(x []float32, rounded []int8, scales []float32, from, to, width, block, depth, blocks int)
+	attender   func(query, key, value, out []float32, queryAt, keyAt, queryStride, keyStride, _ int,
+		mask []float32, hidden []bool, _ int, bias []float32, _ int, _ []float32,
+		group, from, to, keys, width int, scale float32, causal bool, realQueries, realKeys int) (done bool)
 )
 
 //go:linkname getMultiplier github.com/gomlx/compute/internal/gobackend.GetQuantizedPanelGEMMArchDispatcher
@@ -51,18 +53,24 @@ func getRounder() rounder
 //go:linkname setRounder github.com/gomlx/compute/internal/gobackend.SetQuantizeSymmetricInt8ActivationsArchDispatcher
 func setRounder(priority int, r rounder)
 
+//go:linkname setAttender github.com/gomlx/compute/internal/gobackend.SetSDPAArchDispatcher
+func setAttender(priority int, a attender)
+
+//go:linkname hasAVX512 github.com/gomlx/compute/internal/gobackend.IsAVX512Allowed
+var hasAVX512 bool
+
 //go:linkname hasAVX2 github.com/gomlx/compute/internal/gobackend.IsAVX2Allowed
 var hasAVX2 bool
 
 //go:linkname hasVNNI github.com/gomlx/compute/internal/gobackend.IsAVX512VNNIAllowed
 var hasVNNI bool
 
-// Install puts the kernels in compute's registry if this processor gains by them, and says whether it does.
-func Install() bool { return install() }
+// Serves says whether products of this depth can come here.
+func Serves(depth int) bool { return hasAVX2 && !hasVNNI && takes(Block, depth) }
 
-var install = sync.OnceValue(func() bool {
+func init() {
 	if !hasAVX2 || hasVNNI {
-		return false
+		return
 	}
 	const priority = 100 // above all of compute's own
 	theirMultiplier, theirRounder := getMultiplier(), getRounder()
@@ -82,7 +90,25 @@ var install = sync.OnceValue(func() bool {
 			theirMultiplier(p)
 		}
 	})
-	return true
-})
+	if !hasAVX512 {
+		setAttender(priority, attend)
+	}
+}
 
 func takes(block, depth int) bool { return block == Block && depth%pair == 0 }
+
+// attend leaves to compute whatever a BERT does not need.
+func attend(query, key, value, out []float32, queryAt, keyAt, queryStride, keyStride, _ int,
+	mask []float32, hidden []bool, _ int, bias []float32, _ int, _ []float32,
+	group, from, to, keys, width int, scale float32, causal bool, realQueries, realKeys int,
+) bool {
+	keys = min(keys, realKeys)
+	if len(mask)+len(hidden)+len(bias) > 0 || causal || group != 1 || width%combineRows != 0 || keys < combineRows {
+		return false
+	}
+	head{query[queryAt:], key[keyAt:], value[keyAt:], out[queryAt:], queryStride, keyStride, keys, width, scale}.attend(from, min(to, realQueries))
+	for padding := max(from, realQueries); padding < to; padding++ {
+		clear(out[queryAt+padding*queryStride:][:width])
+	}
+	return true
+}

@@ -2,5 +2,5 @@
 
 package avx2
 
-// Install does nothing on this processor, or in this build, and says so.
-func Install() bool { return false }
+// Serves is false on this processor, or in this build.
+func Serves(int) bool { return false }
