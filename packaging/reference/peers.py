@@ -7,6 +7,7 @@
 Run it from a built checkout. Needs torch, onnx, onnxruntime, safetensors, tokenizers and openpyxl; RadLabel itself needs no Python.
 """
 
+import copy
 import csv
 import os
 import random
@@ -154,6 +155,7 @@ def label(model: Path) -> None:
 def train(model: Path) -> None:
     """Both sides train all but the embeddings, with dropout, clipping and AdamW."""
     network = Network(model).train()
+    network.heads = torch.nn.ModuleList(copy.deepcopy(network.heads[0]) for _ in range(6))  # as in our benchmark
     ids, lengths = torch.randint(1000, (8, 256)), torch.full((8,), 256)
     targets = torch.randint(2, (8, len(network.heads))).float()
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -27,8 +28,9 @@ const (
 
 // trainer holds a model of one encoder on a device, and takes AdamW steps on it.
 type trainer struct {
-	model  *model.Model
-	recipe Recipe
+	model   *model.Model
+	recipe  Recipe
+	collect bool // its tensors are on Go's heap
 
 	trained, statistics []string // names of tensors
 	frozen, state       map[string]*device.Tensor
@@ -37,7 +39,7 @@ type trainer struct {
 
 // newTrainer starts from the model's weights, or from those tensors that saved has.
 func newTrainer(d *device.Device, m *model.Model, recipe Recipe, saved model.Weights) (*trainer, error) {
-	t := &trainer{model: m, recipe: recipe, frozen: map[string]*device.Tensor{}, state: map[string]*device.Tensor{}}
+	t := &trainer{model: m, recipe: recipe, collect: !d.GPU, frozen: map[string]*device.Tensor{}, state: map[string]*device.Tensor{}}
 	t.loss, t.update = d.Func(t.buildLoss), d.Func(t.buildUpdate)
 	var failure error
 	place := func(into map[string]*device.Tensor, name string, dims []int, data []float32) {
@@ -99,6 +101,9 @@ func (t *trainer) step(batch []encoded, step int, factor float64) (float64, erro
 	if err != nil {
 		return 0, err
 	}
+	if t.collect { // Left alone, the heap would double between collections, and it is gigabytes.
+		runtime.GC()
+	}
 	return t.descend(out, step, factor)
 }
 
@@ -148,7 +153,8 @@ func (t *trainer) buildUpdate(_ *device.Graph, in []*graph.Node) (out []*graph.N
 		clip = graph.Div(clip, graph.MaxScalar(graph.DivScalar(graph.Sqrt(squares), t.recipe.Clip), 1))
 	}
 	for i, name := range t.trained {
-		gradient, weight, first, second := graph.Mul(tensors[4*i], clip), tensors[4*i+1], tensors[4*i+2], tensors[4*i+3]
+		// Each operation is a pass over the memory, so the gradient is scaled once, for both moments.
+		gradient, weight, first, second := graph.Mul(tensors[4*i], graph.MulScalar(clip, 1-beta1)), tensors[4*i+1], tensors[4*i+2], tensors[4*i+3]
 		rate := graph.MulScalar(factor, t.recipe.HeadRate)
 		if model.IsEncoder(name) {
 			rate = graph.MulScalar(factor, t.recipe.EncoderRate)
@@ -156,8 +162,8 @@ func (t *trainer) buildUpdate(_ *device.Graph, in []*graph.Node) (out []*graph.N
 		if weight.Rank() == 2 && t.recipe.WeightDecay > 0 {
 			weight = graph.Mul(weight, graph.OneMinus(graph.MulScalar(rate, t.recipe.WeightDecay)))
 		}
-		first = graph.Add(graph.MulScalar(first, beta1), graph.MulScalar(gradient, 1-beta1))
-		second = graph.Add(graph.MulScalar(second, beta2), graph.MulScalar(graph.Square(gradient), 1-beta2))
+		first = graph.Add(graph.MulScalar(first, beta1), gradient)
+		second = graph.Add(graph.MulScalar(second, beta2), graph.MulScalar(graph.Square(gradient), (1-beta2)/((1-beta1)*(1-beta1))))
 		direction := graph.Div(first, graph.AddScalar(graph.Sqrt(second), epsilon))
 		out = append(out, graph.Sub(weight, graph.Mul(direction, graph.Mul(rate, unbias))), first, second)
 	}
