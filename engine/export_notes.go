@@ -16,9 +16,6 @@ import (
 	"radlabel/engine/report"
 )
 
-// Version is the release of RadLabel.
-const Version = "0.1.0"
-
 // tally counts what an export has written.
 type tally struct {
 	rows, reports, empty, labelled, flagged int

@@ -12,7 +12,7 @@ mkdir -p "$home/Documents" docs/images
 trap 'stop; rm -rf "$home"' EXIT
 
 start() {
-	env -u XDG_CONFIG_HOME -u RADLABEL_MODELS HOME="$home" LANG=en_GB.UTF-8 FYNE_THEME=light FYNE_SCALE=1 bin/radlabel --device cpu "$@" &
+	env -u XDG_CONFIG_HOME -u XDG_CACHE_HOME -u RADLABEL_MODELS HOME="$home" LANG=en_GB.UTF-8 FYNE_THEME=light FYNE_SCALE=1 bin/radlabel --device cpu "$@" &
 	app=$!
 	window=$(timeout 60 xdotool search --sync --onlyvisible --name RadLabel)
 	xdotool windowfocus "$window"
@@ -47,6 +47,7 @@ press() {
 shoot() { import -window "$window" -strip "docs/images/$1.png"; }
 
 start
+press Escape
 click 835 400 # Try the sample
 shoot open
 click 1245 638 # Label
@@ -56,6 +57,8 @@ click 1295 30 # Export…
 shoot export
 click 70 360 # Models
 shoot models
+click 70 400 # Help
+shoot help
 click 70 280  # Sections
 click 395 97  # Rules
 click 900 465 # the last sentence

@@ -7,7 +7,7 @@ import (
 	"radlabel/engine"
 )
 
-// chosenModelKey keeps the path of the model that the user chose, or nothing for the built-in one.
+// chosenModelKey keeps the name or path of the model that the user chose, or nothing for the built-in one.
 const chosenModelKey = "model"
 
 // model is what labels reports, or why that could not be loaded.
@@ -69,7 +69,10 @@ func (w *window) loadModel(o engine.ModelOptions) {
 func (w *window) useModel(path string, then func()) {
 	o := engine.ModelOptions{Model: path, Device: w.device}
 	w.startTask("Loading the model", func(ctx context.Context, _ engine.ProgressFunc) func() {
-		m := openModel(ctx, o)
+		m, kept := openModel(ctx, o), path
+		if named, err := engine.DescribeModel(stem(path)); err == nil && named.Path == path {
+			kept = stem(path) // A name still finds it when a USB stick gets another drive letter.
+		}
 		return func() {
 			if w.showError(m.err); m.err != nil {
 				return
@@ -80,7 +83,7 @@ func (w *window) useModel(path string, then func()) {
 				return func() {}
 			})
 			w.model = m
-			preferences().SetString(chosenModelKey, path)
+			preferences().SetString(chosenModelKey, kept)
 			then()
 		}
 	})

@@ -1,6 +1,8 @@
 package device
 
 import (
+	"cmp"
+	"fmt"
 	"sync"
 
 	"github.com/gomlx/compute"
@@ -54,6 +56,18 @@ func (t *Tensor) Dims() []int { return t.shape.Dimensions }
 func (t *Tensor) Floats() ([]float32, error) {
 	data := make([]float32, t.shape.Size())
 	return data, t.buffer.ToFlatData(data)
+}
+
+// Borrow returns the memory of float32 tensors on the processor, to be read or changed until they are freed.
+func Borrow(tensors ...*Tensor) ([][]float32, error) {
+	numbers := make([][]float32, len(tensors))
+	for i, t := range tensors {
+		data, err := t.buffer.Data()
+		if numbers[i], _ = data.([]float32); err != nil || numbers[i] == nil {
+			return nil, cmp.Or(err, fmt.Errorf("a tensor of %s is not float32", t.shape))
+		}
+	}
+	return numbers, nil
 }
 
 // Free gives tensors' memory back at once. Freeing one twice does no harm.

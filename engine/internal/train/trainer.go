@@ -7,30 +7,15 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/gomlx/gomlx/pkg/core/graph"
-
 	"radlabel/engine/internal/device"
 	"radlabel/engine/internal/model"
 )
 
-// Adam's constants.
-const (
-	beta1   = 0.9
-	beta2   = 0.999
-	epsilon = 1e-8
-)
-
-// Prefixes of Adam's two moments among a trainer's state.
-const (
-	firstMoment  = "adam1."
-	secondMoment = "adam2."
-)
-
 // trainer holds a model of one encoder on a device, and takes AdamW steps on it.
 type trainer struct {
-	model   *model.Model
-	recipe  Recipe
-	collect bool // its tensors are on Go's heap
+	model       *model.Model
+	recipe      Recipe
+	onProcessor bool
 
 	trained, statistics []string // names of tensors
 	frozen, state       map[string]*device.Tensor
@@ -39,7 +24,7 @@ type trainer struct {
 
 // newTrainer starts from the model's weights, or from those tensors that saved has.
 func newTrainer(d *device.Device, m *model.Model, recipe Recipe, saved model.Weights) (*trainer, error) {
-	t := &trainer{model: m, recipe: recipe, collect: !d.GPU, frozen: map[string]*device.Tensor{}, state: map[string]*device.Tensor{}}
+	t := &trainer{model: m, recipe: recipe, onProcessor: !d.GPU, frozen: map[string]*device.Tensor{}, state: map[string]*device.Tensor{}}
 	t.loss, t.update = d.Func(t.buildLoss), d.Func(t.buildUpdate)
 	var failure error
 	place := func(into map[string]*device.Tensor, name string, dims []int, data []float32) {
@@ -101,7 +86,7 @@ func (t *trainer) step(batch []encoded, step int, factor float64) (float64, erro
 	if err != nil {
 		return 0, err
 	}
-	if t.collect { // Left alone, the heap would double between collections, and it is gigabytes.
+	if t.onProcessor { // Left alone, the heap would double between collections, and it is gigabytes.
 		runtime.GC()
 	}
 	return t.descend(out, step, factor)
@@ -123,51 +108,12 @@ func (t *trainer) descend(out []*device.Tensor, step int, factor float64) (float
 		t.state[name] = out[1+len(t.trained)+i]
 	}
 
+	gradients := out[1:][:len(t.trained)]
 	unbias := math.Sqrt(1-math.Pow(beta2, float64(step))) / (1 - math.Pow(beta1, float64(step)))
-	inputs := []device.Input{device.NewArray([]float32{float32(factor)}), device.NewArray([]float32{float32(unbias)})}
-	for i, name := range t.trained {
-		inputs = append(inputs, device.Spent{Tensor: out[1+i]})
-		for _, prefix := range []string{"", firstMoment, secondMoment} {
-			inputs = append(inputs, device.Spent{Tensor: t.state[prefix+name]})
-		}
+	if t.onProcessor {
+		return float64(loss[0]), t.updateInPlace(gradients, factor, unbias)
 	}
-	if out, err = t.update.Call(inputs...); err != nil {
-		return 0, err
-	}
-	for i, name := range t.trained {
-		t.state[name], t.state[firstMoment+name], t.state[secondMoment+name] = out[3*i], out[3*i+1], out[3*i+2]
-	}
-	return float64(loss[0]), nil
-}
-
-// buildUpdate takes the rates' factor, Adam's correction, and for each weight
-// its gradient, value and two moments. It gives the last three anew.
-func (t *trainer) buildUpdate(_ *device.Graph, in []*graph.Node) (out []*graph.Node) {
-	factor, unbias, tensors := in[0], in[1], in[2:]
-	clip := graph.OnesLike(factor)
-	if t.recipe.Clip > 0 {
-		squares := graph.ZerosLike(factor)
-		for i := range t.trained {
-			squares = graph.Add(squares, graph.ReduceAllSum(graph.Square(tensors[4*i])))
-		}
-		clip = graph.Div(clip, graph.MaxScalar(graph.DivScalar(graph.Sqrt(squares), t.recipe.Clip), 1))
-	}
-	for i, name := range t.trained {
-		// Each operation is a pass over the memory, so the gradient is scaled once, for both moments.
-		gradient, weight, first, second := graph.Mul(tensors[4*i], graph.MulScalar(clip, 1-beta1)), tensors[4*i+1], tensors[4*i+2], tensors[4*i+3]
-		rate := graph.MulScalar(factor, t.recipe.HeadRate)
-		if model.IsEncoder(name) {
-			rate = graph.MulScalar(factor, t.recipe.EncoderRate)
-		}
-		if weight.Rank() == 2 && t.recipe.WeightDecay > 0 {
-			weight = graph.Mul(weight, graph.OneMinus(graph.MulScalar(rate, t.recipe.WeightDecay)))
-		}
-		first = graph.Add(graph.MulScalar(first, beta1), gradient)
-		second = graph.Add(graph.MulScalar(second, beta2), graph.MulScalar(graph.Square(gradient), (1-beta2)/((1-beta1)*(1-beta1))))
-		direction := graph.Div(first, graph.AddScalar(graph.Sqrt(second), epsilon))
-		out = append(out, graph.Sub(weight, graph.Mul(direction, graph.Mul(rate, unbias))), first, second)
-	}
-	return out
+	return float64(loss[0]), t.updateByGraph(gradients, factor, unbias)
 }
 
 // download copies the named tensors of the state from the device.

@@ -57,15 +57,17 @@ func Watch() (done func(), err error) {
 }
 
 // Wait waits for the watched program to end. If that crashed or was killed, it writes the log.
+// Being killed does not count as crashed.
 func (l Log) Wait(pipe io.Reader) (crashed bool, err error) {
 	printed := bufio.NewReader(pipe)
 	if first, err := printed.Peek(1); err == nil && first[0] == farewell {
 		return false, nil
 	}
-	trace := cmp.Or(keptTrace(printed), "It was ended from outside: by a person, or for want of memory.\n")
+	trace := keptTrace(printed)
 	text := fmt.Sprintf("%s stopped at %s\n%s on %s/%s, %d cores\nThis log holds no report text.\n\n%s",
-		l.Program, time.Now().Format(time.RFC3339), runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), trace)
-	return true, errors.Join(os.MkdirAll(filepath.Dir(l.Path), 0o700), os.WriteFile(l.Path, []byte(text), 0o600), os.WriteFile(l.Path+unseenSuffix, nil, 0o600))
+		l.Program, time.Now().Format(time.RFC3339), runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(),
+		cmp.Or(trace, "It was ended from outside: by a person, by logging off, or for want of memory.\n"))
+	return trace != "", errors.Join(os.MkdirAll(filepath.Dir(l.Path), 0o700), os.WriteFile(l.Path, []byte(text), 0o600), os.WriteFile(l.Path+unseenSuffix, nil, 0o600))
 }
 
 // Unseen returns the log's path the first time that it is called after a crash, and otherwise nothing.

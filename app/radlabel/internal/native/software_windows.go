@@ -17,7 +17,7 @@ const OpenGLLibrary = "opengl32.dll"
 func RestartForOpenGL(program, _, variable string) error {
 	child := exec.Command(program, os.Args[1:]...)
 	child.Env = append(os.Environ(), variable, "GALLIUM_DRIVER=llvmpipe") // or Mesa would try the display adapter again
-	if _, err := os.Stderr.Stat(); err == nil { // with no console there may be none to hand on
+	if _, err := os.Stderr.Stat(); err == nil {                           // with no console there may be none to hand on
 		child.Stderr = os.Stderr
 	}
 	if err := child.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {

@@ -21,10 +21,7 @@ const (
 // over to a copy of the program that uses the software one; failing that, it tells the user and exits.
 // Call it from main, before Fyne starts.
 func Require() {
-	program, _ := os.Executable() // without it, no software OpenGL is found
-	if resolved, err := filepath.EvalSymlinks(program); err == nil {
-		program = resolved
-	}
+	program := native.Program()
 	folder := filepath.Join(filepath.Dir(program), softwareFolder)
 	if err := choose(program, folder); err != nil {
 		message := advice(err, folder)
