@@ -3,7 +3,6 @@ package ui
 import (
 	"fmt"
 	"os"
-	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -55,16 +54,14 @@ func (w *window) showTour(at int) {
 	steps := tourSteps()
 	picture := widgets.Banner(theme.AccentTint, widgets.AtLeast(56, 56, widget.NewIcon(fynetheme.NewPrimaryThemedResource(steps[at].icon))))
 	page := widgets.Column(theme.Gap,
-		widgets.AtLeast(0, 110, widgets.Row(theme.Margin, container.NewVBox(picture), widgets.Grow(paragraph(steps[at].text)))),
+		widgets.AtLeast(0, 96, widgets.Row(theme.Margin, container.NewVBox(picture), widgets.Grow(widgets.Column(0, paragraph(steps[at].text))))),
 		widgets.NewLine(fmt.Sprintf("A short tour · step %d of %d", at+1, len(steps)), widgets.Caption))
-	buttons := []*widget.Button{primaryButton("Next", func() { w.showTour(at + 1) }), widget.NewButton("Skip", nil)}
+	next, back, leave := primaryButton("Next", func() { w.showTour(at + 1) }), widget.NewButton("Back", func() { w.showTour(at - 1) }), widget.NewButton("Skip", nil)
 	if at == len(steps)-1 {
-		buttons = []*widget.Button{primaryButton(sampleTitle, func() { w.show(openTab).(*openScreen).trySample() }), widget.NewButton("Close", nil)}
+		next, leave.Text = primaryButton(sampleTitle, func() { w.show(openTab).(*openScreen).trySample() }), "Close"
 	}
-	if at > 0 {
-		buttons = slices.Insert(buttons, 1, widget.NewButton("Back", func() { w.showTour(at - 1) }))
-	}
-	w.showDialog(steps[at].title, page, buttons...)
+	setEnabled(back, at > 0) // It stays in view, so that Next stays under the pointer.
+	w.showDialog(steps[at].title, page, next, back, leave)
 }
 
 func (w *window) offerRecovery(log string) {
