@@ -49,12 +49,12 @@ func newPlanPage(s *checkScreen) *planPage {
 	p.method = &widget.RadioGroup{Options: []string{stratified, simpleRandom}, Selected: stratified, Required: true, OnChanged: func(string) { changed(0) }}
 	p.draw, p.back = primaryButton("Draw the sample…", p.onDraw), widget.NewButton("Keep the present one", p.leave)
 	p.box = widgets.Row(theme.Gap,
-		scrollingCard(widgets.Column(theme.Margin,
+		widgets.Grow(widgets.AtLeast(330, 0, scrollingCard(widgets.Column(theme.Margin,
 			titled("The category that matters most", p.category.Select),
 			titled("How narrow must its 95% intervals be?", p.margin.Select, widgets.NewParagraph("These are the intervals of its sensitivity and specificity.", widgets.Caption)),
-			titled("How to draw the sample", p.method))),
-		widgets.Grow(widgets.Card(theme.Margin, widgets.Column(theme.Gap,
-			widgets.Grow(besideScrollBar(widgets.Column(theme.Gap, p.size, p.details))), widgets.Row(theme.Gap, p.draw, p.back)))))
+			titled("How to draw the sample", p.method))))),
+		widgets.Grow(widgets.AtLeast(330, 0, widgets.Card(theme.Margin, widgets.Column(theme.Gap,
+			widgets.Grow(besideScrollBar(widgets.Column(theme.Gap, p.size, p.details))), widgets.Row(theme.Gap, p.draw, p.back))))))
 	return p
 }
 

@@ -146,7 +146,7 @@ func (t *ReportText) margin() float32 {
 	if len(t.report.Sections) == 0 {
 		return 0
 	}
-	return min(sectionMargin, t.width/4.5)
+	return min(sectionMargin, max(t.width/4.5, 90)) // which holds IMPRESSION
 }
 
 func (t *ReportText) height() float32 {
