@@ -25,6 +25,12 @@ check_wine() {
 	labels_sample 'the zip' wine "$windows/radlabel-cli.exe"
 	lists_models wine "$windows/radlabel-cli.exe"
 
+	# Most office PCs run RadLabel's own kernels, which a processor with AVX-512 passes over.
+	offline GOMLX_GO_SIMD_AVX512=0 "$linux/radlabel-cli" label sample.xlsx -o linux.csv 2>"$work/log" || fail "$(cat "$work/log")"
+	offline GOMLX_GO_SIMD_AVX512=0 wine "$windows/radlabel-cli.exe" label sample.xlsx -o windows.csv 2>"$work/log" || fail "$(cat "$work/log")"
+	cmp "$home/linux.csv" "$home/windows.csv"
+	passed 'the zip gives the same scores without AVX-512 too'
+
 	local unc='\\server\partagé\mes études'
 	offline cp sample.xlsx "$share/mes études/"
 	for _ in new again; do
@@ -38,6 +44,7 @@ check_wine() {
 	wine_screen
 	launch RadLabel wine "$windows/radlabel.exe"
 	labels_in_window wine
+	recovers_from_being_killed
 
 	wine_screen
 	launch RadLabel wine "$windows/radlabel.exe" --no-such-flag
@@ -55,6 +62,23 @@ check_wine() {
 	run_script unregister-projects.cmd
 	! offline wine reg query 'HKCU\Software\Classes\.radlabel' >/dev/null 2>&1 || fail 'the file type is still registered'
 	passed 'a double-click opens a project on a share, once that is asked for'
+}
+
+# recovers_from_being_killed ends the window, but not the copy that watches it.
+recovers_from_being_killed() {
+	local user=$home/.wine/drive_c/users/nobody
+	rm -f "$user/AppData/Local/RadLabel/crash.log"
+	kill -KILL "$(xdotool getwindowpid "$window")"
+	wait_for 'the crash log' test -s "$user/AppData/Local/RadLabel/crash.log"
+	rm "$user/Documents/Sample reports.radlabel-lock"
+	launch RadLabel wine "$windows/radlabel.exe"
+	shoot wine-recovery
+	press Return
+	has_open "$user/Documents/Sample reports.radlabel"
+	click 70 400  # Help
+	click 450 64  # About
+	shoot wine-about
+	passed 'after a sudden end, there is a log and the project reopens'
 }
 
 run_script() { echo | offline env -C "$windows" wine cmd /c "$1" >"$work/log" 2>&1 || fail "$(cat "$work/log")"; }
