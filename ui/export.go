@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"radlabel/engine"
+	"radlabel/ui/internal/shell"
 	"radlabel/ui/internal/theme"
 	"radlabel/ui/internal/widgets"
 )
@@ -258,8 +258,7 @@ func (s *exportScreen) export(o engine.ExportOptions) {
 }
 
 func (s *exportScreen) showFolder(folder string) {
-	address := &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")}
-	if err := fyne.CurrentApp().OpenURL(address); err != nil {
+	if err := shell.Open(folder); err != nil {
 		s.w.tell("The folder cannot be shown from here", "It is "+folder)
 	}
 }

@@ -3,9 +3,6 @@ package ui
 import (
 	"cmp"
 	"context"
-	"net/url"
-	"path/filepath"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -13,6 +10,7 @@ import (
 
 	"radlabel/engine"
 	"radlabel/engine/report"
+	"radlabel/ui/internal/shell"
 	"radlabel/ui/internal/theme"
 	"radlabel/ui/internal/widgets"
 )
@@ -106,6 +104,7 @@ func (s *helpScreen) onTest() {
 }
 
 func (s *helpScreen) onManual() {
-	path := "/" + strings.TrimPrefix(filepath.ToSlash(s.w.manual), "/") // a drive letter needs the slash too
-	s.w.showError(fyne.CurrentApp().OpenURL(&url.URL{Scheme: "file", Path: path}))
+	if err := shell.Open(s.w.manual); err != nil {
+		s.w.tell("The manual cannot be shown from here", "Open this file in a web browser: "+s.w.manual)
+	}
 }

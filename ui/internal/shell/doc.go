@@ -1,0 +1,2 @@
+// Package shell hands files and folders to the desktop.
+package shell
