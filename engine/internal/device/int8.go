@@ -7,15 +7,20 @@ import (
 	"radlabel/engine/internal/device/avx2"
 )
 
+// backendBlock suits the back end's own kernels, which smaller blocks slow down.
+const backendBlock = 128
+
 // NewScales gives the scales of an int8 matrix, one for each row, the form that Int8Dense takes.
 //
-// The back end rounds the activations in the blocks that these scales have, so for our AVX2 kernel each is
-// repeated along its row.
+// The back end rounds the activations in the blocks that these scales have, so each is repeated along its row.
+// With one block for a whole row, BERT-base's few large activations would coarsen all the others.
 func NewScales(scales []float32, width int) Array {
-	if !avx2.Serves(width) {
-		return NewArray(scales, len(scales), 1)
+	blocks := 1
+	if avx2.Serves(width) {
+		blocks = width / avx2.Block
+	} else if width%backendBlock == 0 {
+		blocks = width / backendBlock
 	}
-	blocks := width / avx2.Block
 	repeated := make([]float32, len(scales)*blocks)
 	for i := range repeated {
 		repeated[i] = scales[i/blocks]

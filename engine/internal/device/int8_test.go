@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
-
-	"radlabel/engine/internal/device/avx2"
 )
 
 // int8Product returns x·weightsᵀ/128 + bias from the device, and from plain arithmetic.
@@ -83,9 +81,6 @@ func TestInt8SumsNeverOverflow(t *testing.T) {
 
 func TestAnOutlierCoarsensOnlyItsOwnBlock(t *testing.T) {
 	const depth = 768
-	if !avx2.Serves(depth) {
-		t.Skip("only the AVX2 kernel rounds in blocks")
-	}
 	x, weights := randomProduct(1, depth, 64)
 	x[0] = 1000
 	for row := range slices.Chunk(weights, depth) {
