@@ -6,6 +6,9 @@ shots=$repository/.build/check
 fail() { echo "FAILED: $*" >&2 && exit 1; }
 passed() { echo "ok: $*"; }
 
+# must COMMAND... shows a command's messages only if it fails.
+must() { "$@" 2>"$work/log" || fail "$(cat "$work/log")"; }
+
 # offline [NAME=VALUE]... COMMAND runs it as nobody, in a network namespace of its own.
 # Unless told, Wine puts its own opengl32.dll in place of any other.
 offline() {
@@ -32,7 +35,7 @@ prepare() {
 		(cd "$folder" && sha256sum --check --quiet SHA256SUMS && test -s NOTICES.txt -a -s manual/index.html)
 	done
 	chmod -R a-w "$apps"
-	offline "$linux/radlabel-cli" label sample.xlsx -o reference.csv --project 'étude 1.radlabel' 2>"$work/log" || fail "$(cat "$work/log")"
+	must offline "$linux/radlabel-cli" label sample.xlsx -o reference.csv --project 'étude 1.radlabel'
 	passed 'the checksums are right'
 }
 

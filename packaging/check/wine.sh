@@ -26,16 +26,15 @@ check_wine() {
 	lists_models wine "$windows/radlabel-cli.exe"
 
 	# Most office PCs run RadLabel's own kernels, which a processor with AVX-512 passes over.
-	offline GOMLX_GO_SIMD_AVX512=0 "$linux/radlabel-cli" label sample.xlsx -o linux.csv 2>"$work/log" || fail "$(cat "$work/log")"
-	offline GOMLX_GO_SIMD_AVX512=0 wine "$windows/radlabel-cli.exe" label sample.xlsx -o windows.csv 2>"$work/log" || fail "$(cat "$work/log")"
+	must offline GOMLX_GO_SIMD_AVX512=0 "$linux/radlabel-cli" label sample.xlsx -o linux.csv
+	must offline GOMLX_GO_SIMD_AVX512=0 wine "$windows/radlabel-cli.exe" label sample.xlsx -o windows.csv
 	cmp "$home/linux.csv" "$home/windows.csv"
 	passed 'the zip gives the same scores without AVX-512 too'
 
 	local unc='\\server\partagé\mes études'
 	offline cp sample.xlsx "$share/mes études/"
 	for _ in new again; do
-		offline wine "$windows/radlabel-cli.exe" label "$unc\\sample.xlsx" -o "$unc\\têtes.csv" --project "$unc\\têtes 50% #1.radlabel" \
-			2>"$work/log" || fail "$(cat "$work/log")"
+		must offline wine "$windows/radlabel-cli.exe" label "$unc\\sample.xlsx" -o "$unc\\têtes.csv" --project "$unc\\têtes 50% #1.radlabel"
 		cmp "$home/reference.csv" "$share/mes études/têtes.csv"
 	done
 	[ "$(ls -A "$share/mes études" | wc -l)" = 3 ] || fail "the share holds $(ls -A "$share/mes études")"
